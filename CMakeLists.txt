@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.21)
+project(lade VERSION 0.1.0 DESCRIPTION "One answer to where an asset's bytes are" LANGUAGES C)
+
+option(LADE_TOOLS "Build the tools library and the command" ${PROJECT_IS_TOP_LEVEL})
+option(LADE_TESTS "Build the tests" OFF)
+option(LADE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/helpers.cmake)
+include(cmake/runtime.cmake)
+if(LADE_TOOLS)
+    include(cmake/tools.cmake)
+endif()
+if(LADE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,22 @@
+# liblade: all that a shipped game links.
+set(LADE_RUNTIME_MODULES libzstd "libxxhash>=0.8.0" zlib liblz4 libsodium libutf8proc)
+pkg_check_modules(LADE_RUNTIME REQUIRED IMPORTED_TARGET GLOBAL ${LADE_RUNTIME_MODULES})
+set(runtime_dependencies PkgConfig::LADE_RUNTIME Threads::Threads $<$<BOOL:${UNIX}>:m>)
+
+lade_sources(runtime_sources src/base src/os src/address src/formats src/sources src/datasets
+    src/roots src/graph src/sprites src/scene)
+
+add_library(lade_objects OBJECT ${runtime_sources})
+lade_product_target(lade_objects)
+target_compile_definitions(lade_objects PRIVATE LADE_BUILDING)
+target_link_libraries(lade_objects PRIVATE ${runtime_dependencies})
+
+add_library(lade_static STATIC $<TARGET_OBJECTS:lade_objects>)
+lade_public_library(lade_static runtime_static lade)
+target_link_libraries(lade_static PUBLIC ${runtime_dependencies})
+
+add_library(lade_shared SHARED $<TARGET_OBJECTS:lade_objects>)
+lade_public_library(lade_shared runtime lade)
+target_link_libraries(lade_shared PRIVATE ${runtime_dependencies})
+set_target_properties(lade_shared PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

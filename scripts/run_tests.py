@@ -1,0 +1,44 @@
+"""Run a build folder's CTest suites, and end with the count of the cases inside them."""
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+
+def number(pattern: str, text: str) -> int:
+    return sum(int(found) for found in re.findall(pattern, text, re.MULTILINE))
+
+
+def count_cases(output: str) -> tuple[int, int, int]:
+    """(passed, failed, skipped) from the closing lines of cmocka or unittest."""
+    failed = (number(r"^\[  FAILED  \] (?:\w+: )?(\d+) test", output) +
+              number(r"(?:failures|errors)=(\d+)[,)]", output))
+    skipped = (number(r"^\[  SKIPPED \] (?:\w+: )?(\d+) test", output) +
+               number(r"skipped=(\d+)[,)]", output))
+    ran = number(r"(\d+) test\(s\) run\.$", output) + number(r"^Ran (\d+) tests? in", output)
+    return max(ran - failed - skipped, 0), failed, skipped
+
+
+def main(build: str, pattern: str) -> int:
+    report = Path(build, "results.xml").resolve()
+    report.unlink(missing_ok=True)
+    status = subprocess.call([
+        "ctest", "--test-dir", build, "-R", pattern, "-j", str(os.cpu_count() or 1),
+        "--output-on-failure", "--no-tests=error", "--output-junit", str(report),
+        "--test-output-size-passed", "1000000", "--test-output-size-failed", "1000000"])
+    passed = failed = skipped = 0
+    for suite in ElementTree.parse(report).iter("testcase"):
+        good, bad, left = count_cases(suite.findtext("system-out") or "")
+        if left:
+            print(f"{suite.get('name')}: {left} skipped")
+        passed += good
+        failed += max(bad, suite.get("status") != "run")  # a crash prints no closing line
+        skipped += left
+    print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
+    return 1 if status or failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,66 @@
+/* Paths inside a root. Pure functions: nothing here allocates or touches a file.
+ *
+ * A normal path is UTF-8 in NFC, with one `/` between names and no `.` or `..`. The root itself is
+ * "". `a.usdz[b.png]` is a member of a package, and members may nest. */
+#ifndef LADE_ADDRESS_PATH_H
+#define LADE_ADDRESS_PATH_H
+
+#include "base/map.h"
+
+/* In bytes, with the NUL. */
+enum { LADE_PATH_MAX = 4096 };
+
+typedef struct lade_path {
+    size_t length;
+    char text[LADE_PATH_MAX];
+} lade_path;
+
+typedef enum lade_backslash { LADE_BACKSLASH_SEPARATES, LADE_BACKSLASH_LITERAL } lade_backslash;
+
+/* Makes `path` normal. A leading `/` folds away like a doubled one.
+ * Errors: LADE_ESCAPES_ROOT, LADE_BAD_ADDRESS (not UTF-8), LADE_LIMIT. */
+lade_status lade_path_normalize(lade_path *out, const char *path, lade_backslash backslash,
+                                lade_error *err);
+
+/* The normal path of `relative`, taken from the folder that holds the normal path `document`. */
+lade_status lade_path_join(lade_path *out, const char *document, const char *relative,
+                           lade_backslash backslash, lade_error *err);
+
+/* "`folder`/`name`", or `name` in the root, with nothing folded. False if it is too long. */
+bool lade_path_child(lade_path *out, const char *folder, const char *name);
+
+/* A quick test that passes most paths: ASCII, already normal, and no package member. */
+bool lade_path_is_plain(const char *text, size_t length);
+
+/* Whether these bytes, which need no NUL after them, are the normal path of a file. */
+bool lade_path_is_normal(const char *text, size_t length);
+
+/* `text` in NFC; with `fold_case`, also case-folded, to find names that clash elsewhere.
+ * Errors: LADE_BAD_ADDRESS (not UTF-8), LADE_LIMIT. */
+lade_status lade_path_compose(lade_path *out, const char *text, size_t length, bool fold_case,
+                              lade_error *err);
+
+/* Splits the normal path of a member at its outermost package: `a.usdz[b.usdz[c]]` gives `a.usdz`
+ * and `b.usdz[c]`. False, with the outputs untouched, for any other path. Either may be NULL. */
+bool lade_path_split_package(lade_path *package, lade_path *member, const char *path);
+
+/* The normal path of `member` inside `package`, which may itself be a member. */
+lade_status lade_path_member(lade_path *out, const char *package, const char *member,
+                             lade_error *err);
+
+/* What follows the last `/`. */
+const char *lade_path_name(const char *path);
+
+/* Whether the file, or innermost member, has one of the space-separated, lower-case `extensions`.
+ */
+bool lade_path_has_extension(const char *path, const char *extensions);
+
+/* What follows "`folder`/" in `path`, or NULL if it is not below that folder. */
+const char *lade_path_below(const char *path, const char *folder);
+
+static inline lade_key lade_path_key(const lade_path *path)
+{
+    return lade_key_of(path->text, path->length);
+}
+
+#endif

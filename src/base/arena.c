@@ -1,0 +1,99 @@
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { FIRST_BLOCK = 1024, LARGEST_BLOCK = 256 * 1024, ALIGNMENT = 8 };
+
+typedef struct lade_arena_block {
+    _Alignas(ALIGNMENT) struct lade_arena_block *older;
+    size_t capacity;
+} block;
+
+static void *take_from_new_block(lade_arena *arena, size_t size)
+{
+    block *newest = arena->newest;
+    size_t capacity = !newest                                ? FIRST_BLOCK
+                      : newest->capacity < LARGEST_BLOCK / 2 ? newest->capacity * 2
+                                                             : LARGEST_BLOCK;
+    bool alone = size > capacity / 2;
+    if (alone)
+        capacity = size;
+    block *fresh = NULL;
+    if (capacity <= SIZE_MAX - sizeof *fresh)
+        fresh = lade_alloc(arena->env, sizeof *fresh + capacity);
+    if (!fresh)
+        return NULL;
+    if (alone && newest) { /* behind the newest block, whose free space stays in use */
+        *fresh = (block){newest->older, capacity};
+        newest->older = fresh;
+    } else {
+        *fresh = (block){newest, capacity};
+        arena->newest = fresh;
+        arena->used = size;
+    }
+    return fresh + 1;
+}
+
+static void *take(lade_arena *arena, size_t size, size_t alignment)
+{
+    block *newest = arena->newest;
+    size_t start = (arena->used + alignment - 1) & ~(alignment - 1);
+    if (!newest || start > newest->capacity || size > newest->capacity - start)
+        return take_from_new_block(arena, size);
+    arena->used = start + size;
+    return (char *)(newest + 1) + start;
+}
+
+void *lade_arena_alloc(lade_arena *arena, size_t count, size_t size)
+{
+    void *items = size && count > SIZE_MAX / size ? NULL : take(arena, count * size, ALIGNMENT);
+    return items ? memset(items, 0, count * size) : NULL;
+}
+
+void *lade_arena_copy(lade_arena *arena, const void *data, size_t size)
+{
+    void *copy = take(arena, size, ALIGNMENT);
+    return copy && size ? memcpy(copy, data, size) : copy;
+}
+
+char *lade_arena_text(lade_arena *arena, const char *text, size_t length)
+{
+    char *copy = take(arena, length + 1, 1);
+    if (!copy)
+        return NULL;
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+char *lade_arena_string(lade_arena *arena, const char *string)
+{
+    return lade_arena_text(arena, string, strlen(string));
+}
+
+char *lade_arena_format(lade_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *text = length < 0 ? NULL : take(arena, (size_t)length + 1, 1);
+    if (!text)
+        return NULL;
+    va_start(arguments, format);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void lade_arena_free(lade_arena *arena)
+{
+    while (arena->newest) {
+        block *older = arena->newest->older;
+        lade_free(arena->env, arena->newest);
+        arena->newest = older;
+    }
+    arena->used = 0;
+}

@@ -1,0 +1,101 @@
+#include "base/status.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *const names[] = {
+    [LADE_OK] = "ok",
+    [LADE_MISSING] = "missing",
+    [LADE_CASE_MISMATCH] = "case-mismatch",
+    [LADE_ESCAPES_ROOT] = "escapes-root",
+    [LADE_NOT_PORTABLE] = "not-portable",
+    [LADE_BAD_ADDRESS] = "bad-address",
+    [LADE_RETIRED] = "retired",
+    [LADE_MALFORMED] = "malformed",
+    [LADE_UNSUPPORTED] = "unsupported",
+    [LADE_DENIED] = "denied",
+    [LADE_LIMIT] = "limit",
+    [LADE_CYCLE] = "cycle",
+    [LADE_CORRUPT] = "corrupt",
+    [LADE_CHANGED] = "changed",
+    [LADE_WRONG_KEY] = "wrong-key",
+    [LADE_BAD_SIGNATURE] = "bad-signature",
+    [LADE_DATASET_MISSING] = "dataset-missing",
+    [LADE_SPRITE_BOUNDS] = "sprite-bounds",
+    [LADE_NO_MEMORY] = "no-memory",
+    [LADE_IO] = "io",
+    [LADE_BAD_ARGUMENT] = "bad-argument",
+    [LADE_KEY_NEEDED] = "key-needed",
+    [LADE_WRONG_ROLE] = "wrong-role",
+    [LADE_AMBIGUOUS] = "ambiguous",
+    [LADE_CANCELLED] = "cancelled",
+    [LADE_EXISTS] = "exists",
+    [LADE_EXCLUDED] = "excluded",
+    [LADE_LFS_POINTER] = "lfs-pointer",
+    [LADE_BAD_HEADER] = "bad-header",
+    [LADE_CONFLICT] = "conflict",
+    [LADE_NETWORK] = "network",
+};
+
+const char *lade_status_name(lade_status status)
+{
+    return (size_t)status < LADE_COUNT(names) ? names[status] : "unknown";
+}
+
+lade_status lade_status_from_name(const char *name)
+{
+    for (size_t i = 0; i < LADE_COUNT(names); i++)
+        if (strcmp(names[i], name) == 0)
+            return (lade_status)i;
+    return LADE_OK;
+}
+
+const char *lade_version(void)
+{
+    return LADE_VERSION;
+}
+
+void lade_error_vset(lade_error *err, lade_status status, const char *format, va_list arguments)
+{
+    if (!err)
+        return;
+    char text[sizeof err->message];
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the caller started it */
+    int length = vsnprintf(text, sizeof text, format, arguments);
+    if (length < 0)
+        text[0] = '\0';
+    if (length >= (int)sizeof text) {
+        size_t end = sizeof text - sizeof "...";
+        while (end && ((unsigned char)text[end] & 0xC0) == 0x80) /* keep whole characters */
+            end--;
+        memcpy(text + end, "...", sizeof "...");
+    }
+    err->status = status;
+    memcpy(err->message, text, strlen(text) + 1);
+}
+
+void lade_error_set(lade_error *err, lade_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    lade_error_vset(err, status, format, arguments);
+    va_end(arguments);
+}
+
+lade_status lade_options_copy(void *out, size_t size, const void *given, lade_error *err)
+{
+    memset(out, 0, size);
+    if (!given)
+        return LADE_OK;
+    size_t given_size;
+    memcpy(&given_size, given, sizeof given_size);
+    if (given_size < sizeof given_size)
+        return lade_fail(err, LADE_BAD_ARGUMENT,
+                         "an options struct has no size; start it from its _INIT macro");
+    for (size_t i = size; i < given_size; i++)
+        if (((const unsigned char *)given)[i])
+            return lade_fail(err, LADE_UNSUPPORTED, "an option was set that lade %s does not have",
+                             LADE_VERSION);
+    memcpy(out, given, given_size < size ? given_size : size);
+    return LADE_OK;
+}

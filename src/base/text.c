@@ -1,0 +1,155 @@
+#include "base/text.h"
+
+/* The length of the well-formed sequence of two or more bytes at `at`, or 0. */
+static size_t sequence_length(const uint8_t *at, size_t left)
+{
+    uint8_t lead = at[0];
+    size_t length = lead < 0xC2 || lead > 0xF4 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (!length || length > left)
+        return 0;
+    /* The second byte's range rules out overlong forms, surrogates and values past U+10FFFF. */
+    uint8_t low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    uint8_t high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    if (at[1] < low || at[1] > high)
+        return 0;
+    for (size_t i = 2; i < length; i++)
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
+size_t lade_utf8_valid_prefix(const void *text, size_t size)
+{
+    const uint8_t *bytes = text;
+    size_t at = 0;
+    while (at < size) {
+        uint64_t words[4];
+        if (size - at >= sizeof words) {
+            memcpy(words, bytes + at, sizeof words);
+            if (!((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U)) {
+                at += sizeof words;
+                continue;
+            }
+        }
+        while (at < size && bytes[at] < 0x80)
+            at++;
+        while (at < size && bytes[at] >= 0x80) {
+            size_t length = sequence_length(bytes + at, size - at);
+            if (!length)
+                return at;
+            at += length;
+        }
+    }
+    return size;
+}
+
+size_t lade_text_bom_size(const void *text, size_t size)
+{
+    return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+const char *lade_text_wide_encoding(const void *text, size_t size)
+{
+    const uint8_t *b = text;
+    if (size >= 4 && (memcmp(b, "\xFF\xFE\0\0", 4) == 0 || memcmp(b, "\0\0\xFE\xFF", 4) == 0))
+        return "UTF-32";
+    if (size >= 2 && (memcmp(b, "\xFF\xFE", 2) == 0 || memcmp(b, "\xFE\xFF", 2) == 0))
+        return "UTF-16";
+    if (size >= 4 && ((b[0] && !b[1] && b[2] && !b[3]) || (!b[0] && b[1] && !b[2] && b[3])))
+        return "UTF-16";
+    return NULL;
+}
+
+lade_status lade_text_check(const void *text, size_t size, size_t *bad_offset, lade_error *err)
+{
+    const char *wide = lade_text_wide_encoding(text, size);
+    size_t valid = wide ? 0 : lade_utf8_valid_prefix(text, size);
+    if (valid == size)
+        return LADE_OK;
+    if (bad_offset)
+        *bad_offset = valid;
+    if (wide)
+        return lade_fail(err, LADE_MALFORMED, "the text is %s; save it as UTF-8", wide);
+    return lade_fail(err, LADE_MALFORMED,
+                     "byte 0x%02X is not UTF-8, so the text may be Latin-1 or Windows-1252; save "
+                     "it as UTF-8",
+                     ((const uint8_t *)text)[valid]);
+}
+
+static uint32_t count_characters(const char *from, const char *to)
+{
+    uint32_t count = 0;
+    for (; from < to; from++)
+        count += ((uint8_t)*from & 0xC0) != 0x80;
+    return count;
+}
+
+/* Counts the line ends in [from, to), and moves `*line` past the last one. */
+static uint32_t count_lines(const char **line, const char *from, const char *to)
+{
+    uint32_t count = 0;
+    for (; from < to && (from = memchr(from, '\n', (size_t)(to - from))); count++)
+        *line = ++from;
+    return count;
+}
+
+lade_place lade_locate(lade_locator *locator, size_t offset)
+{
+    size_t first = lade_text_bom_size(locator->text, locator->size);
+    if (!locator->place.line) {
+        locator->offset = first;
+        locator->place = (lade_place){1, 1};
+    }
+    offset = offset < first ? first : offset > locator->size ? locator->size : offset;
+    const char *known = locator->text + locator->offset, *wanted = locator->text + offset;
+    const char *line = known;
+    lade_place *place = &locator->place;
+    if (wanted >= known) {
+        uint32_t lines = count_lines(&line, known, wanted);
+        place->line += lines;
+        place->column = (lines ? 1 : place->column) + count_characters(line, wanted);
+    } else {
+        uint32_t lines = count_lines(&line, wanted, known);
+        for (line = wanted; lines && line > locator->text + first && line[-1] != '\n';)
+            line--;
+        place->line -= lines;
+        place->column = lines ? 1 + count_characters(line, wanted)
+                              : place->column - count_characters(wanted, known);
+    }
+    locator->offset = offset;
+    return *place;
+}
+
+bool lade_ends_with(const char *string, const char *end)
+{
+    size_t length = strlen(string), end_length = strlen(end);
+    return length >= end_length && strcmp(string + length - end_length, end) == 0;
+}
+
+bool lade_starts_with_any_case(const char *string, const char *start)
+{
+    for (; *start; string++, start++)
+        if (lade_ascii_lower(*string) != lade_ascii_lower(*start))
+            return false;
+    return true;
+}
+
+bool lade_equal_any_case(const char *left, const char *right)
+{
+    return lade_starts_with_any_case(left, right) && !left[strlen(right)];
+}
+
+bool lade_word_in(const char *word, size_t length, const char *words)
+{
+    while (length && *words) {
+        size_t same = 0;
+        while (same < length && words[same] > ' ' && words[same] == lade_ascii_lower(word[same]))
+            same++;
+        words += same;
+        if (same == length && (!*words || *words == ' '))
+            return true;
+        while (*words && *words++ != ' ')
+            continue;
+    }
+    return false;
+}

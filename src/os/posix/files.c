@@ -1,0 +1,287 @@
+#include "os/os.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#if defined(__linux__) && !defined(__ANDROID__) && defined(__has_include)
+#if __has_include(<linux/openat2.h>)
+#include <linux/openat2.h>
+#include <sys/syscall.h>
+#endif
+#endif
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+/* macOS refuses a larger transfer, and Linux cuts it short. */
+enum { LARGEST_TRANSFER = 1 << 30 };
+
+static int at(lade_fd base)
+{
+    return base == LADE_NO_BASE ? AT_FDCWD : (int)base;
+}
+
+static int outcome(long result)
+{
+    return result < 0 ? errno : 0;
+}
+
+/* Opens one name at a time, none of them a link. */
+static int open_by_steps(int base, const char *path, int flags)
+{
+    int folder = base;
+    for (;;) {
+        size_t length = *path == '/' ? 1 : strcspn(path, "/");
+        const char *rest = path + length + strspn(path + length, "/");
+        char name[NAME_MAX + 1];
+        int fd = -1, error = ENAMETOOLONG;
+        if (length < sizeof name) {
+            memcpy(name, path, length);
+            name[length] = '\0';
+            fd = openat(folder, name,
+                        (*rest ? O_RDONLY | O_DIRECTORY | O_CLOEXEC : flags) | O_NOFOLLOW, 0666);
+            error = errno;
+            struct stat found; /* with O_DIRECTORY, a link is reported as "not a folder" */
+            if (fd < 0 && error == ENOTDIR &&
+                fstatat(folder, name, &found, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(found.st_mode))
+                error = ELOOP;
+        }
+        if (folder != base)
+            close(folder);
+        errno = error;
+        if (fd < 0 || !*rest)
+            return fd;
+        folder = fd;
+        path = rest;
+    }
+}
+
+static int open_without_links(int base, const char *path, int flags)
+{
+#if defined(RESOLVE_NO_SYMLINKS) && defined(SYS_openat2)
+    struct open_how how = {.flags = (unsigned)flags,
+                           .mode = flags & O_CREAT ? 0666 : 0,
+                           .resolve = RESOLVE_NO_SYMLINKS};
+    long fd = syscall(SYS_openat2, base, path, &how, sizeof how);
+    if (fd >= 0 || (errno != ENOSYS && errno != EPERM)) /* an old kernel, or a sandbox's filter */
+        return (int)fd;
+#endif
+    return open_by_steps(base, path, flags);
+}
+
+static int open_file(const lade_os *os, lade_fd *out, lade_fd base, const char *path, int mode)
+{
+    (void)os;
+    static const int mode_flags[] = {
+        [LADE_OPEN_READ] = O_RDONLY | O_NONBLOCK | O_NOCTTY,
+        [LADE_OPEN_FOLDER] = O_RDONLY | O_DIRECTORY,
+        [LADE_OPEN_NEW] = O_RDWR | O_CREAT | O_EXCL,
+        [LADE_OPEN_UPDATE] = O_RDWR | O_CREAT,
+    };
+    int flags = mode_flags[mode & ~LADE_OPEN_NO_LINKS] | O_CLOEXEC, fd;
+    do
+        fd = mode & LADE_OPEN_NO_LINKS ? open_without_links(at(base), path, flags)
+                                       : openat(at(base), path, flags, 0666);
+    while (fd < 0 && errno == EINTR);
+    *out = fd < 0 ? LADE_NO_FD : fd;
+    return outcome(fd);
+}
+
+static int close_file(const lade_os *os, lade_fd fd)
+{
+    (void)os;
+    int error = outcome(close((int)fd));
+    return error == EINTR ? 0 : error;
+}
+
+static int read_at(const lade_os *os, size_t *done, void *out, lade_fd fd, uint64_t offset,
+                   size_t size)
+{
+    (void)os;
+    ssize_t count =
+        pread((int)fd, out, size < LARGEST_TRANSFER ? size : LARGEST_TRANSFER, (off_t)offset);
+    *done = count < 0 ? 0 : (size_t)count;
+    return outcome(count);
+}
+
+static int write_at(const lade_os *os, size_t *done, lade_fd fd, uint64_t offset, const void *data,
+                    size_t size)
+{
+    (void)os;
+    ssize_t count =
+        pwrite((int)fd, data, size < LARGEST_TRANSFER ? size : LARGEST_TRANSFER, (off_t)offset);
+    *done = count < 0 ? 0 : (size_t)count;
+    return outcome(count);
+}
+
+static lade_node_info info_of(const struct stat *found)
+{
+    return (lade_node_info){
+        .type = S_ISREG(found->st_mode)   ? LADE_NODE_FILE
+                : S_ISDIR(found->st_mode) ? LADE_NODE_FOLDER
+                : S_ISLNK(found->st_mode) ? LADE_NODE_LINK
+                                          : LADE_NODE_OTHER,
+        .size = (uint64_t)found->st_size,
+        .modified = (int64_t)((uint64_t)found->st_mtim.tv_sec * 1000000000U +
+                              (uint64_t)found->st_mtim.tv_nsec),
+        .volume = (uint64_t)found->st_dev,
+        .index = (uint64_t)found->st_ino,
+    };
+}
+
+static int describe(const lade_os *os, lade_node_info *out, lade_fd fd)
+{
+    (void)os;
+    struct stat found;
+    if (fstat((int)fd, &found))
+        return errno;
+    *out = info_of(&found);
+    return 0;
+}
+
+static int inspect(const lade_os *os, lade_node_info *out, lade_fd base, const char *path)
+{
+    (void)os;
+    struct stat found;
+    if (fstatat(at(base), path, &found, AT_SYMLINK_NOFOLLOW))
+        return errno;
+    *out = info_of(&found);
+    return 0;
+}
+
+static int visit_entry(const lade_os *os, lade_fd folder, const struct dirent *entry,
+                       lade_os_visit_fn *visit, void *user)
+{
+    if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+        return 0;
+    lade_node_info info = {.type = entry->d_type == DT_REG   ? LADE_NODE_FILE
+                                   : entry->d_type == DT_DIR ? LADE_NODE_FOLDER
+                                   : entry->d_type == DT_LNK ? LADE_NODE_LINK
+                                                             : LADE_NODE_OTHER};
+    int error = entry->d_type == DT_UNKNOWN ? inspect(os, &info, folder, entry->d_name) : 0;
+    if (error)
+        return error == ENOENT ? 0 : error;
+    return visit(user, entry->d_name, info.type);
+}
+
+static int list(const lade_os *os, lade_fd folder, lade_os_visit_fn *visit, void *user)
+{
+    int copy = fcntl((int)folder, F_DUPFD_CLOEXEC, 0); /* closedir closes the one it is given */
+    if (copy < 0)
+        return errno;
+    DIR *stream = fdopendir(copy);
+    if (!stream) {
+        int error = errno;
+        close(copy);
+        return error;
+    }
+    int error = 0;
+    while (!error) {
+        errno = 0;
+        const struct dirent *entry = readdir(stream);
+        if (!entry) {
+            error = errno;
+            break;
+        }
+        error = visit_entry(os, folder, entry, visit, user);
+    }
+    closedir(stream);
+    return error;
+}
+
+static int real_path(const lade_os *os, lade_buffer *out, const char *path)
+{
+    (void)os;
+    char real[PATH_MAX];
+    if (!realpath(path, real))
+        return errno;
+    lade_buffer_add_string(out, real);
+    return out->failed ? ENOMEM : 0;
+}
+
+static int read_link(const lade_os *os, lade_buffer *out, lade_fd base, const char *path)
+{
+    (void)os;
+    char target[PATH_MAX];
+    ssize_t length = readlinkat(at(base), path, target, sizeof target);
+    if (length < 0)
+        return errno;
+    lade_buffer_add(out, target, (size_t)length);
+    return out->failed ? ENOMEM : 0;
+}
+
+static int make_folder(const lade_os *os, lade_fd base, const char *path)
+{
+    (void)os;
+    return outcome(mkdirat(at(base), path, 0777));
+}
+
+static int remove_node(const lade_os *os, lade_fd base, const char *path)
+{
+    (void)os;
+    int error = outcome(unlinkat(at(base), path, 0));
+    if (error != EISDIR && error != EPERM) /* Linux's word for a folder, and macOS's */
+        return error;
+    int folder_error = outcome(unlinkat(at(base), path, AT_REMOVEDIR));
+    return folder_error == ENOTDIR ? error : folder_error;
+}
+
+static int rename_node(const lade_os *os, lade_fd base, const char *from, const char *to)
+{
+    (void)os;
+    return outcome(renameat(at(base), from, at(base), to));
+}
+
+static int resize(const lade_os *os, lade_fd fd, uint64_t size)
+{
+    (void)os;
+    return outcome(ftruncate((int)fd, (off_t)size));
+}
+
+static int sync_file(const lade_os *os, lade_fd fd)
+{
+    (void)os;
+#ifdef F_FULLFSYNC
+    if (fcntl((int)fd, F_FULLFSYNC) == 0)
+        return 0;
+#endif
+    int error = outcome(fsync((int)fd));
+    return error == EINVAL ? 0 : error; /* this file system cannot sync that kind of file */
+}
+
+static int lock(const lade_os *os, lade_fd fd, bool wait)
+{
+    (void)os;
+    int error;
+    do
+        error = outcome(flock((int)fd, LOCK_EX | (wait ? 0 : LOCK_NB)));
+    while (error == EINTR);
+    return error;
+}
+
+const lade_file_calls lade_native_file_calls = {
+    .open = open_file,
+    .close = close_file,
+    .read_at = read_at,
+    .write_at = write_at,
+    .describe = describe,
+    .inspect = inspect,
+    .list = list,
+    .real_path = real_path,
+    .read_link = read_link,
+    .make_folder = make_folder,
+    .remove = remove_node,
+    .rename = rename_node,
+    .resize = resize,
+    .sync = sync_file,
+    .lock = lock,
+};

@@ -1,0 +1,23 @@
+/* What the system offers besides files and threads. */
+#ifndef LADE_OS_SYSTEM_H
+#define LADE_OS_SYSTEM_H
+
+#include "os/os.h"
+
+size_t lade_processor_count(void);
+
+/* A clock that never goes back. */
+uint64_t lade_clock_ns(void);
+
+void lade_sleep_ms(unsigned milliseconds);
+
+/* Adds an environment variable's value. False if it is unset or empty. */
+bool lade_environment_get(lade_buffer *out, const char *name);
+
+/* The words for an errno value. */
+void lade_system_reason(char *out, size_t size, int error);
+
+/* A hint to start writing a range to the disk, so that a later sync has less to wait for. */
+void lade_start_writeback(lade_fd fd, uint64_t offset, uint64_t size);
+
+#endif

@@ -1,0 +1,53 @@
+#include "sources/source.h"
+
+void *lade_source_create(size_t size, const lade_source_ops *ops, const lade_os *os,
+                         const char *name)
+{
+    size_t name_size = strlen(name) + 1;
+    lade_source *source = lade_alloc_zeroed(os->env, 1, size + name_size);
+    if (!source)
+        return NULL;
+    source->ops = ops;
+    source->os = os;
+    source->name = memcpy((char *)source + size, name, name_size);
+    atomic_init(&source->holders, 1);
+    return source;
+}
+
+lade_source *lade_source_retain(lade_source *source)
+{
+    atomic_fetch_add_explicit(&source->holders, 1, memory_order_relaxed);
+    return source;
+}
+
+void lade_source_release(lade_source *source)
+{
+    if (!source || atomic_fetch_sub_explicit(&source->holders, 1, memory_order_acq_rel) != 1)
+        return;
+    if (source->ops->destroy)
+        source->ops->destroy(source);
+    lade_free(source->os->env, source);
+}
+
+void lade_file_close(lade_file *file)
+{
+    if (file->source && file->source->ops->close)
+        file->source->ops->close(file);
+    *file = (lade_file){0};
+}
+
+lade_status lade_file_read_all(lade_bytes *out, lade_file *file, const char *path, uint64_t limit,
+                               const char *limit_name, lade_error *err)
+{
+    *out = (lade_bytes){0};
+    if (file->size > limit)
+        return lade_fail(err, LADE_LIMIT,
+                         "%s has %" PRIu64 " bytes, over the limit %s (%" PRIu64 ")", path,
+                         file->size, limit_name, limit);
+    lade_status status = lade_bytes_alloc(out, file->source->os->env, file->size, err);
+    if (!status)
+        status = lade_file_read_at(out->data, file, 0, out->size, err);
+    if (status)
+        lade_bytes_free(out);
+    return status;
+}

@@ -1,0 +1,82 @@
+/* One interface over everything that can hold files. Order, mods and the wording of a miss live
+ * above it, once. Paths are normal and never name a package member. Every call is safe from any
+ * thread, but one lade_file serves one thread at a time. */
+#ifndef LADE_SOURCES_SOURCE_H
+#define LADE_SOURCES_SOURCE_H
+
+#include "address/path.h"
+#include "os/os.h"
+
+#include <stdatomic.h>
+
+typedef struct lade_source lade_source;
+
+/* An open file, in the caller's storage. The caller keeps its source alive. */
+typedef struct lade_file {
+    lade_source *source;
+    uint64_t size;
+    lade_fd fd;        /* these three are the source's own */
+    const void *entry; /* what it found in its index */
+    void *state;       /* what it allocates as the file is read */
+} lade_file;
+
+typedef enum lade_entry_type {
+    LADE_ENTRY_FILE,
+    LADE_ENTRY_FOLDER,
+    /* Listed so that `check` can name it, but a read of it fails: a link that leaves the root, or
+     * a name that is not UTF-8. */
+    LADE_ENTRY_REFUSED
+} lade_entry_type;
+
+/* `name` is one name, valid during the call. A failure ends the listing, which returns it. */
+typedef lade_status lade_visit_fn(void *user, const char *name, lade_entry_type type,
+                                  lade_error *err);
+
+typedef struct lade_source_ops {
+    /* LADE_MISSING, from these two and from `list`, means absence and nothing else. It need not
+     * fill `err`, since a miss in one source is usual. A folder is not a file. */
+    lade_status (*stat)(uint64_t *size, lade_source *source, lade_key path, lade_error *err);
+    lade_status (*open)(lade_file *out, lade_source *source, lade_key path, lade_error *err);
+    /* Fills all `size` bytes, which lie within the file, or fails. */
+    lade_status (*read_at)(void *out, lade_file *file, uint64_t offset, size_t size,
+                           lade_error *err);
+    void (*close)(lade_file *file); /* may be NULL */
+    /* Visits what lies directly in `folder`, in any order. */
+    lade_status (*list)(lade_source *source, const char *folder, lade_visit_fn *visit, void *user,
+                        lade_error *err);
+    /* Frees what the source holds, but not the struct or its name. May be NULL. */
+    void (*destroy)(lade_source *source);
+    /* Set if read_at keeps no state, so that threads may share a lade_file. */
+    bool shares_files;
+} lade_source_ops;
+
+/* The first member of each kind's own struct. */
+struct lade_source {
+    const lade_source_ops *ops;
+    const lade_os *os;
+    const char *name; /* for messages: "Game/Mods/snow.zip" */
+    atomic_size_t holders;
+};
+
+/* A zeroed struct of `size` bytes with one holder and a copy of `name`. NULL when memory is short.
+ */
+void *lade_source_create(size_t size, const lade_source_ops *ops, const lade_os *os,
+                         const char *name);
+lade_source *lade_source_retain(lade_source *source);
+/* Destroys it when the last holder lets go. Accepts NULL. */
+void lade_source_release(lade_source *source);
+
+/* Accepts a zeroed file, and leaves one. */
+void lade_file_close(lade_file *file);
+
+static inline lade_status lade_file_read_at(void *out, lade_file *file, uint64_t offset,
+                                            size_t size, lade_error *err)
+{
+    return size ? file->source->ops->read_at(out, file, offset, size, err) : LADE_OK;
+}
+
+/* The whole file, or LADE_LIMIT past the limit called `limit_name`. `path` is for the message. */
+lade_status lade_file_read_all(lade_bytes *out, lade_file *file, const char *path, uint64_t limit,
+                               const char *limit_name, lade_error *err);
+
+#endif
