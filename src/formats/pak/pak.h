@@ -1,0 +1,50 @@
+/* What the rest of lade knows of the pack format. docs/pack-format.md describes the bytes. */
+#ifndef LADE_FORMATS_PAK_PAK_H
+#define LADE_FORMATS_PAK_PAK_H
+
+#include "base/status.h"
+
+enum {
+    LADE_PAK_KEY_SIZE = 32,  /* a universal key, a signing key and a public key alike */
+    LADE_PAK_NAME_MAX = 512, /* the bytes of a display name */
+    LADE_PAK_SNIFF_SIZE = 8, /* how much lade_pak_sniff needs */
+    LADE_PAK_CHUNK = 1 << 18 /* a file is stored, and checked, in pieces of this size */
+};
+
+/* The numbers are those in the header. */
+typedef enum lade_pak_role {
+    LADE_PAK_TWIN = 0,
+    LADE_PAK_LIBRARY = 1,
+    LADE_PAK_IDENTITY = 2
+} lade_pak_role;
+
+/* Either key may be NULL. Neither is needed once the pack is open. */
+typedef struct lade_pak_keys {
+    const uint8_t *key, *public_key;
+    bool allow_plain;    /* else `key` refuses a pack that is not encrypted: LADE_WRONG_KEY */
+    bool allow_unsigned; /* else `public_key` refuses one that is not signed: LADE_BAD_SIGNATURE */
+} lade_pak_keys;
+
+typedef struct lade_pak_info {
+    char name[LADE_PAK_NAME_MAX + 1]; /* the root's display name: UTF-8, and perhaps empty */
+    lade_pak_role role;
+    uint64_t file_count;
+    uint64_t total_bytes; /* of the files as they are read */
+    uint64_t pack_bytes;  /* of the pack itself */
+    bool encrypted, is_signed;
+} lade_pak_info;
+
+/* One file, as a walk of the index meets it. */
+typedef struct lade_pak_item {
+    const char *path; /* valid during the visit */
+    uint64_t size;
+    uint64_t stored_offset, stored_size; /* its bytes in the pack, which equal files share */
+} lade_pak_item;
+
+/* A failure ends the walk, which returns it. */
+typedef lade_status lade_pak_visit_fn(void *user, const lade_pak_item *item, lade_error *err);
+
+/* Whether a file that starts with these bytes is a pack, of any version. */
+bool lade_pak_sniff(const void *head, size_t size);
+
+#endif

@@ -1,0 +1,26 @@
+/* A pack as a source of files. */
+#ifndef LADE_SOURCES_PACK_H
+#define LADE_SOURCES_PACK_H
+
+#include "formats/pak/pak.h"
+#include "sources/source.h"
+
+/* Reads the header and nothing else. Always takes `*file`, which is left zeroed. `name` is for
+ * messages, and `keys` may be NULL. The caller checks the role.
+ * Errors: LADE_CORRUPT, LADE_UNSUPPORTED, LADE_KEY_NEEDED, LADE_WRONG_KEY, LADE_BAD_SIGNATURE. */
+lade_status lade_pack_source_open(lade_source **out, lade_file *file, const char *name,
+                                  const lade_pak_keys *keys, lade_error *err);
+
+/* Valid as long as the source. NULL if `source` is not a pack. */
+const lade_pak_info *lade_pack_source_info(lade_source *source);
+
+/* A small named blob from outside the files' namespace. LADE_MISSING if there is no such record,
+ * which costs no read when the pack has none. */
+lade_status lade_pack_source_record(lade_bytes *out, lade_source *source, const char *tag,
+                                    lade_error *err);
+
+/* Visits every file in byte order of path. It keeps no index page, so its memory is bounded. */
+lade_status lade_pack_source_walk(lade_source *source, lade_pak_visit_fn *visit, void *user,
+                                  lade_error *err);
+
+#endif
