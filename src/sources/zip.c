@@ -1,0 +1,185 @@
+#include "sources/zip.h"
+
+#include "base/text.h"
+#include "formats/zip/zip.h"
+#include "sources/backing.h"
+#include "sources/table.h"
+
+typedef struct zip_source {
+    lade_source source;
+    lade_backing backing;
+    lade_zip zip;
+    lade_table table;
+    const char *first;
+} zip_source;
+
+static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path, lade_error *err)
+{
+    (void)err;
+    const lade_table_entry *found = lade_table_find(&((zip_source *)source)->table, path);
+    if (!found)
+        return LADE_MISSING;
+    *size = found->size;
+    return LADE_OK;
+}
+
+static lade_status open_file(lade_file *out, lade_source *source, lade_key path, lade_error *err)
+{
+    (void)err;
+    const lade_table_entry *found = lade_table_find(&((zip_source *)source)->table, path);
+    if (!found)
+        return LADE_MISSING;
+    *out = (lade_file){.source = source, .size = found->size, .entry = found->data};
+    return LADE_OK;
+}
+
+static lade_status read_at(void *out, lade_file *file, uint64_t offset, size_t size,
+                           lade_error *err)
+{
+    const zip_source *self = (zip_source *)file->source;
+    lade_zip_stream *stream = file->state;
+    lade_status status = lade_zip_read(out, &stream, &self->zip, file->entry, offset, size, err);
+    file->state = stream;
+    return status;
+}
+
+static void close_file(lade_file *file)
+{
+    lade_zip_stream_free(file->state);
+}
+
+static lade_status list(lade_source *source, const char *folder, lade_visit_fn *visit, void *user,
+                        lade_error *err)
+{
+    return lade_table_list(&((zip_source *)source)->table, folder, visit, user, err);
+}
+
+static void destroy(lade_source *source)
+{
+    zip_source *self = (zip_source *)source;
+    lade_table_free(&self->table);
+    lade_backing_end(&self->backing);
+}
+
+static const lade_source_ops ops = {.stat = stat_file,
+                                    .open = open_file,
+                                    .read_at = read_at,
+                                    .close = close_file,
+                                    .list = list,
+                                    .destroy = destroy};
+
+static bool is_absolute(const char *name)
+{
+    return name[0] == '/' || name[0] == '\\' || (lade_is_letter(name[0]) && name[1] == ':');
+}
+
+static uint64_t depth_of(const char *path)
+{
+    uint64_t depth = 0;
+    for (; *path; path++)
+        depth += *path == '/';
+    return depth;
+}
+
+/* Makes the entry's name a normal path, or refuses the entry. */
+static lade_status settle_name(zip_source *self, lade_zip_entry *entry, lade_error *err)
+{
+    const char *archive = self->zip.name;
+    lade_path path;
+    lade_status status = lade_path_normalize(&path, entry->name, LADE_BACKSLASH_SEPARATES, err);
+    if (status == LADE_ESCAPES_ROOT || is_absolute(entry->name) ||
+        (!status && is_absolute(path.text)))
+        return lade_fail(err, LADE_ESCAPES_ROOT,
+                         "%s: the entry %s leaves the archive; zip it again with relative names",
+                         archive, entry->name);
+    if (status)
+        return lade_fail_in(err, status, archive);
+    if (entry->is_link)
+        return lade_fail(err, LADE_ESCAPES_ROOT,
+                         "%s: the entry %s is a symbolic link; zip the file itself", archive,
+                         entry->name);
+    if (depth_of(path.text) > self->zip.env->limits.nesting)
+        return lade_fail(err, LADE_LIMIT,
+                         "%s: folders go past the limit nesting (%" PRIu64 ") in %s", archive,
+                         self->zip.env->limits.nesting, entry->name);
+    if (strcmp(entry->name, path.text) != 0)
+        entry->name = lade_arena_string(&self->table.arena, path.text);
+    return entry->name ? LADE_OK : lade_fail_memory(err);
+}
+
+/* What a file manager adds unasked when it zips a folder. */
+static bool is_stowaway(const char *path)
+{
+    const char *name = lade_path_name(path);
+    return lade_starts_with(path, "__MACOSX/") || strstr(path, "/__MACOSX/") ||
+           lade_starts_with(name, "._") ||
+           lade_word_in(name, strlen(name), ".ds_store thumbs.db desktop.ini");
+}
+
+/* The length, with its slash, of the folder that wraps a mod's files; 0 if none does. */
+static size_t wrapper_length(const lade_zip_entry *entries, size_t count, const char *mod_id)
+{
+    const char *slash = count ? strchr(entries[0].name, '/') : NULL;
+    if (!slash)
+        return 0;
+    size_t length = (size_t)(slash + 1 - entries[0].name);
+    bool recognised = lade_starts_with(entries[0].name, mod_id);
+    for (size_t i = 0; i < count; i++) {
+        if (strncmp(entries[i].name, entries[0].name, length) != 0)
+            return 0;
+        recognised = recognised || strcmp(entries[i].name + length, "mod.toml") == 0;
+    }
+    return recognised ? length : 0;
+}
+
+static lade_status build_index(zip_source *self, const char *mod_id, lade_error *err)
+{
+    lade_zip_entry *entries;
+    size_t count, kept = 0;
+    lade_status status = lade_zip_list(&entries, &count, &self->zip, &self->table.arena, err);
+    for (size_t i = 0; i < count && !status; i++) {
+        status = settle_name(self, &entries[i], err);
+        if (!status && *entries[i].name && !(mod_id && is_stowaway(entries[i].name)))
+            entries[kept++] = entries[i];
+    }
+    if (status)
+        return status;
+
+    size_t wrapper = mod_id ? wrapper_length(entries, kept, mod_id) : 0;
+    for (size_t i = 0; i < kept; i++) {
+        lade_table_entry *file = lade_table_add(&self->table, entries[i].name + wrapper);
+        if (!file)
+            return lade_fail_memory(err);
+        file->size = entries[i].size; /* of a repeated name the last wins, as when unzipping */
+        file->data = &entries[i];
+        if (!self->first)
+            self->first = file->path;
+    }
+    return LADE_OK;
+}
+
+lade_status lade_zip_source_open(lade_source **out, lade_file *file, const char *name,
+                                 const char *mod_id, lade_error *err)
+{
+    *out = NULL;
+    const lade_os *os = file->source->os;
+    zip_source *self = lade_source_create(sizeof *self, &ops, os, name);
+    if (!self) {
+        lade_file_close(file);
+        return lade_fail_memory(err);
+    }
+    lade_backing_start(&self->backing, file);
+    lade_table_init(&self->table, os->env);
+    self->zip = (lade_zip){os->env, &self->backing.reader, self->source.name};
+    lade_status status = build_index(self, mod_id, err);
+    if (status)
+        lade_source_release(&self->source);
+    else
+        *out = &self->source;
+    return status;
+}
+
+const char *lade_zip_source_first(lade_source *source)
+{
+    return ((zip_source *)source)->first;
+}
