@@ -19,6 +19,7 @@ typedef enum lade_value_type {
 typedef struct lade_value {
     lade_value_type type;
     lade_place place;        /* of the value; of its header for a TOML `[table]` */
+    uint32_t key_length;     /* more than strlen(key) if the key holds a NUL */
     size_t offset, length;   /* the same place, as a span of bytes with any quotes */
     const char *key;         /* in a table; else NULL */
     struct lade_value *next; /* in its array or table, in the order written */
@@ -45,7 +46,7 @@ static inline const lade_value *lade_value_first(const lade_value *value)
 static inline const lade_value *lade_value_get(const lade_value *table, const char *key)
 {
     const lade_value *member = table && table->type == LADE_VALUE_TABLE ? table->first : NULL;
-    while (member && strcmp(member->key, key) != 0)
+    while (member && (strcmp(member->key, key) != 0 || member->key_length > strlen(key)))
         member = member->next;
     return member;
 }
@@ -55,6 +56,15 @@ static inline const char *lade_value_string(const lade_value *value)
 {
     bool whole = value && value->type == LADE_VALUE_STRING && strlen(value->string) == value->count;
     return whole ? value->string : NULL;
+}
+
+/* For messages: "a string", "an array". */
+static inline const char *lade_value_type_name(lade_value_type type)
+{
+    static const char *const names[] = {
+        "null",     "a boolean",      "an integer", "a decimal number",
+        "a string", "a date or time", "an array",   "a table"};
+    return names[type];
 }
 
 #endif
