@@ -1,0 +1,31 @@
+#include "project/scanners/manifest.h"
+
+bool lade_is_reference_key(const lade_scan *scan, const char *key)
+{
+    static const char *const standard[] = {"path",    "file", "image",  "source",  "sprite",
+                                           "texture", "font", "vertex", "fragment"};
+    for (size_t i = 0; i < LADE_COUNT(standard); i++)
+        if (strcmp(key, standard[i]) == 0)
+            return true;
+    const lade_value *pack = lade_value_get(lade_scan_settings(scan), "pack");
+    const lade_value *added = lade_value_first(lade_value_get(pack, "reference_keys"));
+    for (; added; added = added->next)
+        if (lade_value_string(added) && strcmp(key, added->string) == 0)
+            return true;
+    return false;
+}
+
+lade_status lade_refer_manifest_string(lade_scan *scan, const char *key, const lade_value *string)
+{
+    bool certain = lade_is_reference_key(scan, key);
+    if (!lade_value_string(string))
+        return certain ? lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_BAD_ADDRESS,
+                                          string->offset, "a path cannot hold a NUL character",
+                                          "write `/` between its names")
+                       : LADE_OK;
+    lade_reference reference = lade_value_reference(string, *key ? key : "string");
+    reference.flags = LADE_REFERENCE_FROM_ROOT | LADE_REFERENCE_ANY_STRING;
+    if (!certain)
+        reference.flags |= LADE_REFERENCE_GUESS;
+    return lade_refer(scan, reference);
+}

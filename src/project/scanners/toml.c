@@ -1,0 +1,60 @@
+/* TOML manifests: any string may name a file. */
+#include "formats/toml/toml.h"
+#include "project/scanners/manifest.h"
+
+typedef enum manifest_role { GAME_DATA, SPRITE_SHEETS, DATASETS, MOD, SETTINGS } manifest_role;
+
+static bool is_mod_manifest(const char *path)
+{
+    const char *in_mods = lade_path_below(path, "Mods");
+    const char *in_mod = in_mods ? strchr(in_mods, '/') : NULL;
+    return in_mod && strcmp(in_mod, "/mod.toml") == 0;
+}
+
+static manifest_role role_of(const char *path)
+{
+    if (strcmp(path, "twin.toml") == 0 || strcmp(path, "Assets.toml") == 0)
+        return SETTINGS;
+    if (is_mod_manifest(path))
+        return MOD;
+    if (lade_path_below(path, "manifests") == lade_path_name(path))
+        return DATASETS;
+    return strcmp(lade_path_name(path), "spritesheets.toml") == 0 ? SPRITE_SHEETS : GAME_DATA;
+}
+
+static lade_status scan_string(lade_scan *scan, manifest_role role, const char *key,
+                               const lade_value *string)
+{
+    if (role == SPRITE_SHEETS && strcmp(key, "output_dir") == 0)
+        return LADE_OK;
+    if (role != MOD)
+        return lade_refer_manifest_string(scan, key, string);
+    if (lade_word_in(key, strlen(key), "id name version dependencies"))
+        return LADE_OK;
+    return lade_refer_value(scan, string, key, LADE_REFERENCE_FROM_ROOT | LADE_REFERENCE_OPTIONAL);
+}
+
+/* The reader has bounded the depth. */
+static lade_status scan_value(lade_scan *scan, manifest_role role, const char *key,
+                              const lade_value *value)
+{
+    if (value->type == LADE_VALUE_STRING)
+        return scan_string(scan, role, key, value);
+    if (role == DATASETS && lade_value_string(lade_value_get(value, "url")))
+        return LADE_OK;
+    lade_status status = LADE_OK;
+    for (const lade_value *item = lade_value_first(value); item && !status; item = item->next)
+        status = scan_value(scan, role, item->key ? item->key : key, item);
+    return status;
+}
+
+lade_status lade_scan_toml(lade_scan *scan, const char *text, size_t size)
+{
+    const lade_value *document;
+    size_t bad_offset;
+    lade_error cause;
+    if (lade_toml_parse(&document, &bad_offset, lade_scan_arena(scan), text, size, &cause))
+        return lade_scan_parse_failed(scan, bad_offset, &cause);
+    manifest_role role = role_of(lade_scan_path(scan));
+    return role == SETTINGS ? LADE_OK : scan_value(scan, role, "", document);
+}
