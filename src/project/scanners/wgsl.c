@@ -9,7 +9,8 @@ typedef struct wgsl_scan {
     /* The WESL path being read: `package::a::b` is "/a/b" with no `supers`. */
     lade_buffer names;
     size_t supers;
-    LADE_ARRAY(const char *) candidates;
+    LADE_ARRAY(const char *) candidates; /* the files that it can mean */
+    lade_arena candidate_text;
 } wgsl_scan;
 
 /* Bevy's paths start in its asset folder, which is the root or lies in it. */
@@ -79,7 +80,7 @@ static bool add_candidates(wgsl_scan *wgsl, size_t levels, size_t length)
     for (size_t level = 1; level < levels; level++)
         lade_buffer_add_string(&stem, "/..");
     lade_buffer_add(&stem, wgsl->names.data, length);
-    lade_arena *arena = lade_scan_arena(wgsl->scan);
+    lade_arena *arena = &wgsl->candidate_text;
     const char *wesl = lade_arena_format(arena, "%s.wesl", lade_buffer_text(&stem));
     const char *plain = lade_arena_format(arena, "%s.wgsl", lade_buffer_text(&stem));
     bool added = !stem.failed && wesl && plain && lade_array_push(env, &wgsl->candidates, wesl) &&
@@ -119,6 +120,7 @@ static lade_status refer_path(wgsl_scan *wgsl, const char *start)
         return LADE_NO_MEMORY;
     size_t parent = (size_t)(strrchr(wgsl->names.data, '/') - wgsl->names.data);
     wgsl->candidates.count = 0;
+    lade_arena_free(&wgsl->candidate_text);
     if (parent && !add_module(wgsl, parent))
         return LADE_NO_MEMORY;
     size_t itself = wgsl->candidates.count;
@@ -200,10 +202,12 @@ lade_status lade_scan_wgsl(lade_scan *scan, const char *text, size_t size)
                       .text = text,
                       .at = lade_first_word(text, size),
                       .end = text + size,
-                      .names = {.env = env}};
+                      .names = {.env = env},
+                      .candidate_text = {.env = env}};
     for (skip_space(&wgsl); !status && wgsl.at < wgsl.end; skip_space(&wgsl))
         status = *wgsl.at == '#' ? scan_directive(&wgsl) : scan_name(&wgsl);
     lade_buffer_free(&wgsl.names);
     lade_array_free(env, &wgsl.candidates);
+    lade_arena_free(&wgsl.candidate_text);
     return status;
 }

@@ -161,7 +161,7 @@ static lade_status report_failure(yaml_scan *yaml, const yaml_parser_t *parser)
                         ? lade_text_bom_size(yaml->text, yaml->size) + parser->problem_offset
                         : offset_of(yaml, parser->problem_mark);
     lade_error cause;
-    if (parser->context)
+    if (parser->context && parser->context_mark.line != parser->problem_mark.line)
         lade_error_set(&cause, LADE_MALFORMED, "%s %s that starts on line %zu", parser->problem,
                        parser->context, parser->context_mark.line + 1);
     else
