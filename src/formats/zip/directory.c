@@ -163,7 +163,9 @@ static bool parse_record(record *out, lade_cursor *cursor)
     out->raw_name = take_span(cursor, name_size);
     out->fields = take_span(cursor, fields_size);
     lade_cursor_take(cursor, comment_size);
-    return !cursor->failed && !memchr(out->raw_name.at, '\0', name_size) && widen(out);
+    if (cursor->failed || !out->raw_name.at)
+        return false;
+    return !memchr(out->raw_name.at, '\0', name_size) && widen(out);
 }
 
 /* Checks the entry's own header, and finds the data that follows it. */
