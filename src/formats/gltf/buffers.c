@@ -1,0 +1,78 @@
+/* Buffers, and the views that cut them up. */
+#include "formats/gltf/importer.h"
+
+static lade_status fetch(lade_bytes *out, gltf_importer *importer, const char *uri, lade_error *err)
+{
+    const char *text;
+    if (lade_gltf_is_data_uri(uri))
+        return lade_gltf_uri_data(out, &text, &importer->scratch, uri, err);
+    lade_status status = lade_gltf_uri_path(&text, &importer->scratch, uri, err);
+    return status ? status : importer->files->read(out, importer->files->user, text, err);
+}
+
+static gltf_view read_buffer(gltf_item buffer)
+{
+    gltf_importer *importer = buffer.importer;
+    size_t length = lade_gltf_integer(lade_gltf_required(buffer, "byteLength"), 0);
+    gltf_item where = lade_gltf_member(buffer, "uri");
+    const char *uri = lade_gltf_string(where);
+    gltf_view found = {0};
+    if (uri && *uri) {
+        lade_bytes *bytes = &importer->buffers[buffer.index];
+        lade_error cause;
+        if (lade_gltf_check(where, fetch(bytes, importer, uri, &cause), &cause) &&
+            lade_gltf_spend(buffer, bytes->size))
+            found = (gltf_view){.data = bytes->data, .size = bytes->size};
+    } else if (!buffer.index && importer->document.chunk) {
+        found =
+            (gltf_view){.data = importer->document.chunk, .size = importer->document.chunk_size};
+    } else {
+        lade_gltf_fail(buffer, LADE_MALFORMED, "it has no uri, and is not a GLB's own buffer");
+    }
+    if (found.size < length)
+        lade_gltf_fail(buffer, LADE_MALFORMED, "byteLength is %zu, but %s has only %zu bytes",
+                       length, uri && !lade_gltf_is_data_uri(uri) ? uri : "its data", found.size);
+    found.size = length;
+    return found;
+}
+
+static gltf_view read_view(gltf_item view, const gltf_view *buffers)
+{
+    size_t buffer =
+        lade_gltf_index(lade_gltf_required(view, "buffer"), view.importer->buffer_count);
+    size_t offset = lade_gltf_integer(lade_gltf_member(view, "byteOffset"), 0);
+    size_t length = lade_gltf_integer(lade_gltf_required(view, "byteLength"), 0);
+    size_t stride = lade_gltf_integer(lade_gltf_member(view, "byteStride"), 0);
+    if (view.importer->status)
+        return (gltf_view){0};
+    if (offset <= buffers[buffer].size && length <= buffers[buffer].size - offset)
+        return (gltf_view){buffers[buffer].data + offset, length, stride};
+    lade_gltf_fail(view, LADE_MALFORMED, "it runs past the end of buffer %zu", buffer);
+    return (gltf_view){0};
+}
+
+void lade_gltf_read_buffers(gltf_item root)
+{
+    gltf_importer *importer = root.importer;
+    lade_arena *scratch = &importer->scratch;
+    gltf_item buffers = lade_gltf_member(root, "buffers");
+    gltf_item views = lade_gltf_member(root, "bufferViews");
+    size_t count = lade_gltf_count(buffers);
+    importer->view_count = lade_gltf_count(views);
+    importer->views = lade_gltf_alloc(importer, scratch, importer->view_count, sizeof(gltf_view));
+    importer->buffers = lade_gltf_alloc(importer, scratch, count, sizeof(lade_bytes));
+    gltf_view *wholes = lade_gltf_alloc(importer, scratch, count, sizeof *wholes);
+    if (!wholes)
+        return;
+    importer->buffer_count = count;
+    GLTF_EACH (buffer, buffers)
+        wholes[buffer.index] = read_buffer(buffer);
+    GLTF_EACH (view, views)
+        importer->views[view.index] = read_view(view, wholes);
+}
+
+const gltf_view *lade_gltf_view(gltf_item index)
+{
+    size_t found = lade_gltf_index(index, index.importer->view_count);
+    return found == LADE_GLTF_NONE ? NULL : &index.importer->views[found];
+}

@@ -1,0 +1,65 @@
+/* glTF 2.0, as JSON or in a GLB container. Messages give the cause but no file. */
+#ifndef LADE_FORMATS_GLTF_GLTF_H
+#define LADE_FORMATS_GLTF_GLTF_H
+
+#include "formats/value.h"
+
+#include <lade/model.h>
+
+#define LADE_GLTF_NONE SIZE_MAX
+
+typedef struct lade_gltf_document {
+    const lade_value *root; /* a table */
+    bool is_binary;         /* then the values' places are not places in the file */
+    const uint8_t *chunk;   /* a GLB's own buffer, within the file's bytes; or NULL */
+    size_t chunk_size;
+} lade_gltf_document;
+
+/* Tells the two forms apart by content. `*bad_offset` is the byte at fault, or LADE_GLTF_NONE.
+ * Errors: LADE_MALFORMED, LADE_UNSUPPORTED, LADE_LIMIT, LADE_NO_MEMORY. */
+lade_status lade_gltf_parse(lade_gltf_document *out, size_t *bad_offset, lade_arena *arena,
+                            const void *data, size_t size, lade_error *err);
+
+static inline bool lade_gltf_is_data_uri(const char *uri)
+{
+    return lade_starts_with_any_case(uri, "data:");
+}
+
+/* `uri` with its percent escapes undone once. A `%` that starts no escape stays.
+ * Errors: LADE_MALFORMED (an escaped NUL), LADE_NO_MEMORY. */
+lade_status lade_gltf_uri_path(const char **out, lade_arena *arena, const char *uri,
+                               lade_error *err);
+
+/* The bytes that a data URI holds, and its media type, which lives in `arena`. */
+lade_status lade_gltf_uri_data(lade_bytes *out, const char **media_type, lade_arena *arena,
+                               const char *uri, lade_error *err);
+
+/* How the importer reaches the files that a model names. A `path` has its escapes undone. */
+typedef struct lade_gltf_files {
+    lade_status (*read)(lade_bytes *out, void *user, const char *path, lade_error *err);
+    /* An image's address, in `arena`. */
+    lade_status (*bind)(const char **out, void *user, lade_arena *arena, const char *path,
+                        lade_error *err);
+    void *user;
+} lade_gltf_files;
+
+struct lade_model {
+    lade_env env; /* a copy, so that the model can outlive its context */
+    lade_arena arena;
+    lade_model_scene *scenes;
+    lade_model_node *nodes;
+    lade_model_mesh *meshes;
+    lade_model_material *materials;
+    lade_model_image *images;
+    lade_model_light *lights;
+    size_t scene_count, node_count, mesh_count, material_count, image_count, light_count;
+    size_t default_scene; /* or LADE_GLTF_NONE */
+};
+
+/* Decodes a whole model, which keeps nothing of `data`. Free it with lade_model_free.
+ * Errors: those of lade_gltf_parse and of `files`. */
+lade_status lade_gltf_import(lade_model **out, size_t *bad_offset, const lade_env *env,
+                             const void *data, size_t size, const lade_gltf_files *files,
+                             lade_error *err);
+
+#endif
