@@ -1,0 +1,34 @@
+/* zstd contexts, kept between reads and lent to one thread at a time without a lock. */
+#ifndef LADE_FORMATS_PAK_DECODERS_H
+#define LADE_FORMATS_PAK_DECODERS_H
+
+#include "base/env.h"
+#include "formats/pak/pak.h"
+
+#include <stdatomic.h>
+
+enum { LADE_PAK_DECODER_SLOT_BITS = 4, LADE_PAK_CACHE_LINE = 64 };
+
+typedef struct lade_pak_decoder {
+    struct ZSTD_DCtx_s *zstd;
+    uint8_t stored[LADE_PAK_CHUNK]; /* room for a chunk as it is read */
+} lade_pak_decoder;
+
+/* Start zeroed. */
+typedef struct lade_pak_decoders {
+    struct {
+        char apart[LADE_PAK_CACHE_LINE]; /* so that two threads never write to one line */
+        lade_pak_decoder *_Atomic idle;
+    } slots[1 << LADE_PAK_DECODER_SLOT_BITS];
+} lade_pak_decoders;
+
+/* NULL when memory is short. */
+lade_pak_decoder *lade_pak_decoder_borrow(lade_pak_decoders *pool, const lade_env *env);
+void lade_pak_decoder_return(lade_pak_decoders *pool, const lade_env *env,
+                             lade_pak_decoder *decoder);
+void lade_pak_decoders_free(lade_pak_decoders *pool, const lade_env *env);
+
+/* Whether the first `stored_size` bytes of `stored` gave exactly `size` bytes. */
+bool lade_pak_decompress(void *out, size_t size, lade_pak_decoder *decoder, size_t stored_size);
+
+#endif

@@ -1,0 +1,136 @@
+#include "sources/pack.h"
+
+#include "formats/pak/chunks.h"
+#include "formats/pak/index.h"
+#include "sources/backing.h"
+
+typedef struct pack_source {
+    lade_source base;
+    lade_backing backing;
+    lade_pak pak;
+} pack_source;
+
+static lade_pak *pak_of(lade_source *source)
+{
+    return &((pack_source *)source)->pak;
+}
+
+static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path, lade_error *err)
+{
+    const lade_pak_entry *entry;
+    lade_status status = lade_pak_find(&entry, pak_of(source), path, err);
+    *size = status ? 0 : entry->size;
+    return status;
+}
+
+static lade_status open_file(lade_file *out, lade_source *source, lade_key path, lade_error *err)
+{
+    const lade_pak_entry *entry;
+    lade_status status = lade_pak_find(&entry, pak_of(source), path, err);
+    *out = status ? (lade_file){0} : (lade_file){source, entry->size, LADE_NO_FD, entry, NULL};
+    return status;
+}
+
+static lade_status read_at(void *out, lade_file *file, uint64_t offset, size_t size,
+                           lade_error *err)
+{
+    lade_pak_stream *stream = file->state;
+    lade_status status =
+        lade_pak_read(out, pak_of(file->source), file->entry, &stream, offset, size, err);
+    file->state = stream;
+    return status;
+}
+
+static void close_file(lade_file *file)
+{
+    lade_pak_stream_free(pak_of(file->source), file->state);
+}
+
+/* Visits the file or folder of `entry` that starts at `skip`, and moves `*next` past all of it. */
+static lade_status visit_child(lade_path *next, const lade_pak_entry *entry, size_t skip,
+                               lade_visit_fn *visit, void *user, lade_error *err)
+{
+    size_t end = skip + strcspn(entry->path + skip, "/");
+    bool is_folder = end < entry->length;
+    memcpy(next->text, entry->path, end);
+    next->text[end] = '\0';
+    lade_status status =
+        visit(user, next->text + skip, is_folder ? LADE_ENTRY_FOLDER : LADE_ENTRY_FILE, err);
+    next->text[end] = is_folder ? '/' + 1 : '\0';
+    next->length = end + 1;
+    return status;
+}
+
+static lade_status list(lade_source *source, const char *folder, lade_visit_fn *visit, void *user,
+                        lade_error *err)
+{
+    lade_path next; /* no file still to come has a path less than this */
+    size_t skip = *folder ? strlen(folder) + 1 : 0;
+    if (skip >= LADE_PATH_MAX)
+        return LADE_MISSING;
+    memcpy(next.text, folder, skip);
+    if (skip)
+        next.text[skip - 1] = '/';
+    next.length = skip;
+    for (bool exists = !*folder;; exists = true) {
+        const lade_pak_entry *entry;
+        lade_status status = lade_pak_seek(&entry, pak_of(source), next.text, next.length, err);
+        if (status)
+            return status;
+        if (!entry || strncmp(entry->path, next.text, skip) != 0)
+            return exists ? LADE_OK : LADE_MISSING;
+        status = visit_child(&next, entry, skip, visit, user, err);
+        if (status)
+            return status;
+    }
+}
+
+static void destroy(lade_source *source)
+{
+    lade_pak_close(pak_of(source));
+    lade_backing_end(&((pack_source *)source)->backing);
+}
+
+static const lade_source_ops ops = {.stat = stat_file,
+                                    .open = open_file,
+                                    .read_at = read_at,
+                                    .close = close_file,
+                                    .list = list,
+                                    .destroy = destroy};
+
+lade_status lade_pack_source_open(lade_source **out, lade_file *file, const char *name,
+                                  const lade_pak_keys *keys, lade_error *err)
+{
+    *out = NULL;
+    const lade_os *os = file->source->os;
+    pack_source *pack = lade_source_create(sizeof *pack, &ops, os, name);
+    if (!pack) {
+        lade_file_close(file);
+        return lade_fail_memory(err);
+    }
+    lade_backing_start(&pack->backing, file);
+    lade_status status =
+        lade_pak_open(&pack->pak, os->env, &pack->backing.reader, pack->base.name, keys, err);
+    if (status)
+        lade_source_release(&pack->base);
+    else
+        *out = &pack->base;
+    return status;
+}
+
+const lade_pak_info *lade_pack_source_info(lade_source *source)
+{
+    return source->ops == &ops ? &pak_of(source)->header.info : NULL;
+}
+
+lade_status lade_pack_source_record(lade_bytes *out, lade_source *source, const char *tag,
+                                    lade_error *err)
+{
+    return lade_pak_record(out, pak_of(source), tag, err);
+}
+
+lade_status lade_pack_source_walk(lade_source *source, lade_pak_visit_fn *visit, void *user,
+                                  lade_error *err)
+{
+    return lade_pak_walk(pak_of(source), visit, user, err);
+}
