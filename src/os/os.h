@@ -17,7 +17,9 @@ typedef enum lade_open_mode {
     LADE_OPEN_NEW,    /* read and write; EEXIST if the name is taken, even by a link */
     LADE_OPEN_UPDATE, /* read and write; created if absent, kept if present */
     /* Or-ed with one of those: ELOOP if any name of the path is a symbolic link. */
-    LADE_OPEN_NO_LINKS = 1 << 4
+    LADE_OPEN_NO_LINKS = 1 << 4,
+    /* Or-ed with LADE_OPEN_NEW alone: only its owner may read the file. */
+    LADE_OPEN_PRIVATE = 1 << 5
 } lade_open_mode;
 
 typedef enum lade_node_type {

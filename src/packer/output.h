@@ -12,7 +12,7 @@ typedef struct lade_output {
     const lade_os *os;
     char *target;
     char *temporary; /* the path of a dot file beside the target, readable until the commit */
-    lade_fd fd;
+    lade_fd folder, fd;
     uint64_t size;
     uint64_t flushed; /* how much the system was asked to start writing to the disk */
     bool synced;
@@ -26,6 +26,13 @@ lade_status lade_output_begin(lade_output *out, const lade_os *os, const char *t
 lade_status lade_output_write(lade_output *output, const void *data, size_t size, lade_error *err);
 lade_status lade_output_write_at(lade_output *output, uint64_t offset, const void *data,
                                  size_t size, lade_error *err);
+
+/* Reads back what was written. */
+lade_status lade_output_read_at(void *out, const lade_output *output, uint64_t offset, size_t size,
+                                lade_error *err);
+
+/* Drops all but the first `size` bytes. */
+lade_status lade_output_cut(lade_output *output, uint64_t size, lade_error *err);
 
 lade_status lade_output_sync(lade_output *output, lade_error *err);
 

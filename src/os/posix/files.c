@@ -87,10 +87,11 @@ static int open_file(const lade_os *os, lade_fd *out, lade_fd base, const char *
         [LADE_OPEN_NEW] = O_RDWR | O_CREAT | O_EXCL,
         [LADE_OPEN_UPDATE] = O_RDWR | O_CREAT,
     };
-    int flags = mode_flags[mode & ~LADE_OPEN_NO_LINKS] | O_CLOEXEC, fd;
+    int flags = mode_flags[mode & ~(LADE_OPEN_NO_LINKS | LADE_OPEN_PRIVATE)] | O_CLOEXEC, fd;
+    mode_t permissions = mode & LADE_OPEN_PRIVATE ? 0600 : 0666;
     do
         fd = mode & LADE_OPEN_NO_LINKS ? open_without_links(at(base), path, flags)
-                                       : openat(at(base), path, flags, 0666);
+                                       : openat(at(base), path, flags, permissions);
     while (fd < 0 && errno == EINTR);
     *out = fd < 0 ? LADE_NO_FD : fd;
     return outcome(fd);

@@ -1,0 +1,124 @@
+#include "packer/index_writer.h"
+
+enum {
+    SMALLEST_TARGET = 4096,
+    ENTRY_OVERHEAD = 8,  /* about what a leaf's entry takes besides its name and check */
+    BRANCH_OVERHEAD = 24 /* and the root's row besides its check */
+};
+
+typedef struct index_writer {
+    lade_store *store;
+    lade_buffer root, leaf;
+    size_t first;        /* the input that starts the leaf being filled */
+    uint64_t start, end; /* of the data that its files added */
+    const char *bound;   /* the last leaf's bound is the start of this path */
+    size_t bound_length;
+} index_writer;
+
+static size_t common_length(const char *left, const char *right)
+{
+    size_t length = 0;
+    while (left[length] && left[length] == right[length])
+        length++;
+    return length;
+}
+
+static void add_name(lade_buffer *page, const char *name, size_t length, size_t kept)
+{
+    lade_pak_add_varint(page, kept);
+    lade_pak_add_varint(page, length - kept);
+    lade_buffer_add(page, name + kept, length - kept);
+}
+
+/* A cold lookup reads the root and one leaf, which costs least when they are about as large as each
+ * other. A power of two, so that adding files seldom changes it. */
+static size_t leaf_target(const lade_store *store, size_t input_count)
+{
+    size_t check_size = store->sealer->check_size, target = SMALLEST_TARGET;
+    uint64_t index_size = 0;
+    for (size_t i = 0; i < input_count; i++) {
+        const char *path = store->inputs[i].path;
+        size_t kept = i ? common_length(store->inputs[i - 1].path, path) : 0;
+        index_size += strlen(path + kept) + ENTRY_OVERHEAD + check_size;
+    }
+    while (index_size / target * (BRANCH_OVERHEAD + check_size) > 4 * (uint64_t)target)
+        target *= 2;
+    return target;
+}
+
+static void add_entry(index_writer *w, size_t number)
+{
+    const lade_pack_input *input = &w->store->inputs[number];
+    const lade_placement *placed = lade_store_placement(w->store, number);
+    size_t kept = number > w->first ? common_length(input[-1].path, input->path) : 0;
+    add_name(&w->leaf, input->path, strlen(input->path), kept);
+    lade_buffer_add_byte(&w->leaf, input->duplicate ? LADE_PAK_ENTRY_SHARED : 0);
+    lade_pak_add_varint(&w->leaf, input->size);
+    if (!input->size)
+        return;
+    lade_pak_add_varint(&w->leaf, placed->stored_size);
+    if (input->duplicate)
+        lade_pak_add_varint(&w->leaf, w->end - placed->offset);
+    lade_buffer_add(&w->leaf, placed->check, w->store->sealer->check_size);
+    w->end += input->stored;
+}
+
+/* A leaf mostly ends where a path's hash says so, so a new file moves no distant boundary. */
+static bool ends_leaf(const index_writer *w, size_t number, size_t entry_size, size_t target)
+{
+    if (w->leaf.size >= 2 * target || number + 1 - w->first == LADE_PAK_LEAF_FILES_MAX)
+        return true;
+    return w->leaf.size >= target / 4 &&
+           lade_key_of_string(w->store->inputs[number].path).hash % (target / 4 * 3) < entry_size;
+}
+
+/* Its bound is the shortest start of its first path that comes after every earlier path. */
+static lade_status finish_leaf(index_writer *w, size_t next, lade_error *err)
+{
+    uint8_t check[LADE_PAK_CHECK_MAX];
+    lade_status status = lade_store_add_block(check, w->store, &w->leaf, err);
+    if (status)
+        return status;
+    const lade_pack_input *first = &w->store->inputs[w->first];
+    size_t length = w->first ? common_length(first[-1].path, first->path) + 1 : 0;
+    size_t kept = common_length(w->bound, first->path);
+    add_name(&w->root, first->path, length, kept < w->bound_length ? kept : w->bound_length);
+    lade_pak_add_varint(&w->root, w->leaf.size);
+    lade_pak_add_varint(&w->root, w->end - w->start);
+    lade_buffer_add(&w->root, check, w->store->sealer->check_size);
+
+    lade_buffer_cut(&w->leaf, 0);
+    w->bound = first->path;
+    w->bound_length = length;
+    w->first = next;
+    w->start = w->end;
+    return LADE_OK;
+}
+
+lade_status lade_write_index(lade_pak_header *header, lade_store *store, size_t input_count,
+                             lade_error *err)
+{
+    const lade_env *env = store->output->os->env;
+    index_writer w = {.store = store,
+                      .root = {.env = env},
+                      .leaf = {.env = env},
+                      .start = LADE_PAK_HEADER_SIZE,
+                      .end = LADE_PAK_HEADER_SIZE,
+                      .bound = ""};
+    size_t target = leaf_target(store, input_count);
+    uint64_t leaves_start = lade_store_position(store);
+    lade_status status = LADE_OK;
+    for (size_t i = 0; !status && i < input_count; i++) {
+        size_t before = w.leaf.size;
+        add_entry(&w, i);
+        if (i + 1 == input_count || ends_leaf(&w, i, w.leaf.size - before, target))
+            status = finish_leaf(&w, i + 1, err);
+    }
+    header->leaves_size = lade_store_position(store) - leaves_start;
+    header->root_size = w.root.size;
+    if (!status)
+        status = lade_store_add_block(header->root_check, store, &w.root, err);
+    lade_buffer_free(&w.leaf);
+    lade_buffer_free(&w.root);
+    return status;
+}

@@ -1,0 +1,165 @@
+#include "packer/output.h"
+
+#include "address/path.h"
+#include "base/text.h"
+#include "os/system.h"
+#include "packer/temporary.h"
+
+#include <errno.h>
+
+enum { WRITEBACK_STEP = 8 << 20 };
+
+/* Nothing that is written is "missing", whatever the system's word for the failure. */
+static lade_status outcome(const lade_output *output, int error, lade_error *err)
+{
+    if (!error)
+        return LADE_OK;
+    lade_status status = lade_os_fail(err, error, "write", output->target);
+    if (status == LADE_MISSING && err)
+        err->status = LADE_IO;
+    return status == LADE_MISSING ? LADE_IO : status;
+}
+
+/* A rename would put the file in place of a device, and not write to it. */
+static lade_status check_target(const lade_os *os, const char *target, lade_error *err)
+{
+    lade_node_info found = {.type = LADE_NODE_FILE};
+    os->calls->inspect(os, &found, LADE_NO_BASE, target);
+    if (found.type == LADE_NODE_FOLDER || !*lade_path_name(target))
+        return lade_fail(err, LADE_IO, "cannot write %s: it is a folder; name a file", target);
+    if (found.type == LADE_NODE_OTHER ||
+        (found.type == LADE_NODE_LINK && lade_starts_with(target, "/dev/")))
+        return lade_fail(err, LADE_UNSUPPORTED,
+                         "cannot write %s: it is a device or a pipe; name a regular file", target);
+    return LADE_OK;
+}
+
+static int open_folder(lade_output *output, int length)
+{
+    const lade_os *os = output->os;
+    char *path =
+        lade_format(os->env, "%.*s", length > 1 ? length - 1 : 1, length ? output->target : ".");
+    if (!path)
+        return ENOMEM;
+    int error = os->calls->open(os, &output->folder, LADE_NO_BASE, path, LADE_OPEN_FOLDER);
+    if (error == ENOENT) {
+        error = lade_os_make_folders(os, path);
+        if (!error)
+            error = os->calls->open(os, &output->folder, LADE_NO_BASE, path, LADE_OPEN_FOLDER);
+    }
+    lade_free(os->env, path);
+    return error;
+}
+
+static int create(lade_output *output)
+{
+    const lade_os *os = output->os;
+    int folder_length = (int)(lade_path_name(output->target) - output->target);
+    int error = open_folder(output, folder_length);
+    if (error)
+        return error;
+    lade_remove_leftovers(os, output->folder);
+    lade_temporary file;
+    error = lade_temporary_create(&file, os, output->folder);
+    if (error)
+        return error;
+    output->fd = file.fd;
+    output->temporary = lade_format(os->env, "%.*s%s", folder_length, output->target, file.name);
+    if (!output->temporary)
+        os->calls->remove(os, output->folder, file.name);
+    return output->temporary ? 0 : ENOMEM;
+}
+
+lade_status lade_output_begin(lade_output *out, const lade_os *os, const char *target,
+                              lade_error *err)
+{
+    *out = (lade_output){0};
+    lade_status status = check_target(os, target, err);
+    if (status)
+        return status;
+    *out = (lade_output){.os = os,
+                         .target = lade_copy_text(os->env, target, strlen(target)),
+                         .folder = LADE_NO_FD,
+                         .fd = LADE_NO_FD};
+    status = out->target ? outcome(out, create(out), err) : lade_fail_memory(err);
+    if (status)
+        lade_output_discard(out);
+    return status;
+}
+
+lade_status lade_output_write_at(lade_output *output, uint64_t offset, const void *data,
+                                 size_t size, lade_error *err)
+{
+    output->synced = false;
+    int error = lade_os_write(output->os, output->fd, offset, data, size);
+    if (error)
+        return outcome(output, error, err);
+    if (output->size < offset + size)
+        output->size = offset + size;
+    /* Whole steps only: a page that is still being filled would go to the disk twice. */
+    uint64_t ready = output->size / WRITEBACK_STEP * WRITEBACK_STEP;
+    if (ready > output->flushed) {
+        lade_start_writeback(output->fd, output->flushed, ready - output->flushed);
+        output->flushed = ready;
+    }
+    return LADE_OK;
+}
+
+lade_status lade_output_write(lade_output *output, const void *data, size_t size, lade_error *err)
+{
+    return lade_output_write_at(output, output->size, data, size, err);
+}
+
+lade_status lade_output_read_at(void *out, const lade_output *output, uint64_t offset, size_t size,
+                                lade_error *err)
+{
+    size_t done;
+    int error = lade_os_read(output->os, &done, out, output->fd, offset, size);
+    return outcome(output, error || done == size ? error : EIO, err);
+}
+
+lade_status lade_output_cut(lade_output *output, uint64_t size, lade_error *err)
+{
+    output->synced = false;
+    output->size = size;
+    if (output->flushed > size)
+        output->flushed = size;
+    return outcome(output, output->os->calls->resize(output->os, output->fd, size), err);
+}
+
+lade_status lade_output_sync(lade_output *output, lade_error *err)
+{
+    int error = output->synced ? 0 : output->os->calls->sync(output->os, output->fd);
+    output->synced = !error;
+    return outcome(output, error, err);
+}
+
+lade_status lade_output_commit(lade_output *output, lade_error *err)
+{
+    const lade_os *os = output->os;
+    lade_status status = lade_output_sync(output, err);
+    if (status)
+        return status;
+    int error = os->calls->rename(os, output->folder, lade_path_name(output->temporary),
+                                  lade_path_name(output->target));
+    if (error)
+        return outcome(output, error, err);
+    lade_free(os->env, output->temporary);
+    output->temporary = NULL;
+    error = os->calls->sync(os, output->folder);
+    return error ? lade_os_fail(err, error, "sync the folder of the new", output->target) : LADE_OK;
+}
+
+void lade_output_discard(lade_output *output)
+{
+    const lade_os *os = output->os;
+    if (!os)
+        return;
+    if (output->temporary)
+        os->calls->remove(os, output->folder, lade_path_name(output->temporary));
+    lade_os_close(os, output->fd);
+    lade_os_close(os, output->folder);
+    lade_free(os->env, output->temporary);
+    lade_free(os->env, output->target);
+    *output = (lade_output){0};
+}

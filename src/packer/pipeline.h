@@ -1,0 +1,14 @@
+/* Encodes a pack's files on several threads, and stores them in order. */
+#ifndef LADE_PACKER_PIPELINE_H
+#define LADE_PACKER_PIPELINE_H
+
+#include "packer/store.h"
+
+/* How many threads to use for `jobs`. Capped, since each holds buffers and an open file. */
+size_t lade_pack_workers(const lade_os *os, size_t jobs);
+
+/* Of several failures it returns the first in order of path. */
+lade_status lade_store_inputs(lade_store *store, const lade_pack_contents *contents,
+                              uint64_t total_bytes, lade_error *err);
+
+#endif

@@ -1,0 +1,94 @@
+#include "packer/temporary.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#define PREFIX ".lade-"
+#define SUFFIX ".tmp"
+
+enum { MOST_AT_ONCE = 10000 };
+
+bool lade_is_temporary_name(const char *name)
+{
+    if (!lade_starts_with(name, PREFIX))
+        return false;
+    const char *number = name + strlen(PREFIX);
+    size_t digits = strspn(number, "0123456789");
+    return digits && strcmp(number + digits, SUFFIX) == 0;
+}
+
+/* Only the holder of a file's lock may remove or rename it, so once the lock is ours and the name
+ * still leads to it, it stays that way. EAGAIN if it is another run's. */
+static int still_named(const lade_os *os, lade_fd folder, const char *name, lade_fd fd)
+{
+    lade_node_info opened, named;
+    int error = os->calls->describe(os, &opened, fd);
+    if (!error)
+        error = os->calls->inspect(os, &named, folder, name);
+    if (error)
+        return error == ENOENT ? EAGAIN : error;
+    return named.type == LADE_NODE_FILE && named.volume == opened.volume &&
+                   named.index == opened.index
+               ? 0
+               : EAGAIN;
+}
+
+static bool remove_if_dead(const lade_os *os, lade_fd folder, const char *name)
+{
+    lade_fd fd;
+    if (os->calls->open(os, &fd, folder, name, LADE_OPEN_READ | LADE_OPEN_NO_LINKS))
+        return false;
+    bool removed = !os->calls->lock(os, fd, false) && !still_named(os, folder, name, fd) &&
+                   !os->calls->remove(os, folder, name);
+    lade_os_close(os, fd);
+    return removed;
+}
+
+static int claim(lade_temporary *file, const lade_os *os, lade_fd folder)
+{
+    int error = os->calls->open(os, &file->fd, folder, file->name, LADE_OPEN_NEW);
+    if (error == EEXIST && remove_if_dead(os, folder, file->name))
+        error = os->calls->open(os, &file->fd, folder, file->name, LADE_OPEN_NEW);
+    if (error)
+        return error == EEXIST ? EAGAIN : error;
+    /* Where the file system has no locks, no other run can take this file for a leftover. */
+    bool taken = os->calls->lock(os, file->fd, false) == EAGAIN;
+    error = taken ? EAGAIN : still_named(os, folder, file->name, file->fd);
+    if (error && error != EAGAIN)
+        os->calls->remove(os, folder, file->name);
+    if (error)
+        lade_os_close(os, file->fd);
+    return error;
+}
+
+int lade_temporary_create(lade_temporary *out, const lade_os *os, lade_fd folder)
+{
+    int error = EAGAIN;
+    for (unsigned number = 0; error == EAGAIN && number < MOST_AT_ONCE; number++) {
+        snprintf(out->name, sizeof out->name, PREFIX "%u" SUFFIX, number);
+        error = claim(out, os, folder);
+    }
+    if (error)
+        out->fd = LADE_NO_FD;
+    return error;
+}
+
+typedef struct sweep {
+    const lade_os *os;
+    lade_fd folder;
+} sweep;
+
+static int visit_leftover(void *user, const char *name, lade_node_type type)
+{
+    const sweep *s = user;
+    if (type == LADE_NODE_FILE && lade_is_temporary_name(name))
+        remove_if_dead(s->os, s->folder, name);
+    return 0;
+}
+
+void lade_remove_leftovers(const lade_os *os, lade_fd folder)
+{
+    os->calls->list(os, folder, visit_leftover, &(sweep){os, folder});
+}
