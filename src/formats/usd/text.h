@@ -1,0 +1,42 @@
+/* What the parts of the text reader share. */
+#ifndef LADE_FORMATS_USD_TEXT_H
+#define LADE_FORMATS_USD_TEXT_H
+
+#include "formats/usd/lexer.h"
+#include "formats/usd/types.h"
+
+typedef struct lade_usd_declared_type {
+    lade_usd_span name;
+    bool is_array;
+    const lade_usd_type *known; /* or NULL */
+} lade_usd_declared_type;
+
+/* Completes a type whose `name` has been read. */
+bool lade_usd_parse_type(lade_usd_declared_type *out, lade_usd_lexer *lexer, lade_usd_span name);
+
+/* Checks a value, passing over an array of anything but assets, and lists the files it names. */
+bool lade_usd_parse_value(lade_usd_lexer *lexer, const lade_usd_declared_type *type,
+                          lade_usd_role role);
+
+bool lade_usd_parse_time_samples(bool *has_any, lade_usd_lexer *lexer,
+                                 const lade_usd_declared_type *type);
+bool lade_usd_parse_dictionary(lade_usd_lexer *lexer, lade_usd_role role);
+bool lade_usd_parse_bool(bool *out, lade_usd_lexer *lexer);
+
+/* A string or a list of them. */
+bool lade_usd_parse_names(lade_usd_names *out, lade_usd_lexer *lexer);
+
+/* Each reads the `( )` block if one is next. */
+bool lade_usd_parse_layer_metadata(lade_usd_lexer *lexer);
+bool lade_usd_parse_prim_metadata(lade_usd_lexer *lexer, lade_usd_spec *spec);
+bool lade_usd_parse_property_metadata(lade_usd_lexer *lexer);
+
+/* LADE_USD_EXPLICIT unless `word` is `prepend` or the like. */
+lade_usd_edit lade_usd_edit_named(lade_usd_span word);
+
+/* `None`, one item or a list of them. Relative paths start at `spec`. */
+bool lade_usd_parse_items(lade_usd_items *out, lade_usd_lexer *lexer, const lade_usd_spec *spec,
+                          lade_usd_list list);
+bool lade_usd_parse_sublayers(lade_usd_items *out, lade_usd_lexer *lexer);
+
+#endif
