@@ -302,26 +302,32 @@ static bool join_parent(lade_crate_reader *r, node *self)
     return true;
 }
 
-/* Indexes a list, and puts it in the order of `names` if those are its names. */
+static bool index_unique(lade_crate_reader *r, lade_usd_specs *list)
+{
+    if (!lade_usd_index_specs(r->reader, list))
+        return false;
+    for (size_t i = 1; i < list->count; i++)
+        if (strcmp(list->by_name[i - 1]->name, list->by_name[i]->name) == 0)
+            return lade_crate_damaged(r->reader, "a prim that is there twice");
+    return true;
+}
+
+/* Indexes a list, and puts it in the order of `names` if there is one for each item. */
 static bool finish_list(lade_crate_reader *r, lade_usd_specs *list, const lade_usd_spec **items,
                         lade_crate_rep names)
 {
     lade_usd_names order = {0};
-    if (!lade_usd_index_specs(r->reader, list))
+    if (!index_unique(r, list) || (list->count > 1 && !lade_crate_read_names(&order, r, names)))
         return false;
-    if (list->count < 2)
-        return true;
-    for (size_t i = 1; i < list->count; i++)
-        if (strcmp(list->by_name[i - 1]->name, list->by_name[i]->name) == 0)
-            return lade_crate_damaged(r->reader, "a prim that is there twice");
-    if (!lade_crate_read_names(&order, r, names))
-        return false;
+    bool moved = false;
     for (size_t i = 0; order.count == list->count && i < order.count; i++) {
-        items[i] = lade_usd_find(list, order.items[i], strlen(order.items[i]));
-        if (!items[i])
+        const lade_usd_spec *named = lade_usd_find(list, order.items[i], strlen(order.items[i]));
+        if (!named)
             return lade_crate_damaged(r->reader, "a list of children");
+        moved |= named != items[i];
+        items[i] = named;
     }
-    return true;
+    return !moved || index_unique(r, list); /* `names` may have repeated one */
 }
 
 static int compare_attributes(const void *left, const void *right)
