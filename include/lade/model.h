@@ -14,7 +14,8 @@ extern "C" {
 
 typedef struct lade_model lade_model;
 
-/* lade does not decode images. Each is either a file or bytes inside the model. */
+/* lade does not decode images. Each is a file, or bytes inside the model, or neither if its
+ * exporter left it empty; no texture leads to one of those. */
 typedef struct lade_model_image {
     const char *name;
     const char *address; /* bound and kept within its root, but not yet read; NULL if embedded */

@@ -34,12 +34,13 @@ lade_status lade_model_pick_scene(const lade_model_scene **out, const lade_model
     const char *rest = label ? label : "";
     size_t usual = model->default_scene == LADE_GLTF_NONE ? 0 : model->default_scene;
     size_t index = *rest ? take_number(&rest, "Scene") : usual;
-    *out = *rest ? NULL : lade_model_scene_at(model, index);
-    if (*out)
-        return LADE_OK;
     size_t count = model->scene_count;
-    return fail_label(err, "scene", label, count ? model->scenes[0].label : NULL,
-                      count ? model->scenes[count - 1].label : NULL);
+    *out = NULL;
+    if (*rest || index >= count)
+        return fail_label(err, "scene", label, count ? model->scenes[0].label : NULL,
+                          count ? model->scenes[count - 1].label : NULL);
+    *out = &model->scenes[index];
+    return LADE_OK;
 }
 
 lade_status lade_model_pick_primitive(const lade_model_primitive **out, const lade_model *model,
