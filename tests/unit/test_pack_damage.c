@@ -147,7 +147,9 @@ static void names_that_are_not_normal_are_corrupt(void **state)
     char *name = memmem(file.data, file.size, "MARKED!", 7);
     assert_non_null(name);
     for (size_t i = 0; i <= LADE_COUNT(names); i++) {
-        memcpy(name, i < LADE_COUNT(names) ? names[i] : "a/sound", 7);
+        const char *forged = i < LADE_COUNT(names) ? names[i] : "a/sound";
+        for (size_t at = 0; at < 7; at++)
+            name[at] = forged[at];
         test_pack_repair(file.data, file.size);
         overwrite(f, file.data, file.size);
         assert_status(open_and_verify(f, NULL, &err),

@@ -32,7 +32,8 @@ static void next_name(coded_name *name, lade_cursor *page)
 static void spell(char *out, const coded_name *name, const char *before)
 {
     memcpy(out, before, name->kept);
-    memcpy(out + name->kept, name->rest, name->length - name->kept);
+    if (name->rest)
+        memcpy(out + name->kept, name->rest, name->length - name->kept);
     out[name->length] = '\0';
 }
 
