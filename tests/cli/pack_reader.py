@@ -1,0 +1,114 @@
+"""A reader of unencrypted packs, written from docs/pack-format.md alone to keep that page true."""
+import ctypes
+import ctypes.util
+import hashlib
+import io
+import struct
+
+CHUNK, FAN_OUT = 262144, 1024
+
+
+class Hash128(ctypes.Structure):
+    _fields_ = [("low", ctypes.c_uint64), ("high", ctypes.c_uint64)]
+
+
+def function(library, name, result, *arguments):
+    found = getattr(ctypes.CDLL(ctypes.util.find_library(library)), name)
+    found.restype, found.argtypes = result, arguments
+    return found
+
+
+SPAN = ctypes.c_char_p, ctypes.c_size_t
+XXH3_128 = function("xxhash", "XXH3_128bits", Hash128, *SPAN)
+DECOMPRESS = function("zstd", "ZSTD_decompress", ctypes.c_size_t, *SPAN, *SPAN)
+
+
+def xxh3(data):
+    value = XXH3_128(data, len(data))
+    return struct.pack(">QQ", value.high, value.low)
+
+
+def blake2b(data):
+    return hashlib.blake2b(data, digest_size=32).digest()
+
+
+class Page(io.BytesIO):
+    last_name = b""
+
+    def more(self):
+        return self.tell() < len(self.getbuffer())
+
+    def varint(self):
+        [byte] = self.read(1)
+        return byte if byte < 0x80 else byte & 0x7F | self.varint() << 7
+
+    def name(self):
+        self.last_name = self.last_name[:self.varint()] + self.read(self.varint())
+        return self.last_name
+
+
+class Pack:
+    """`name`, `role` and `files`, a dict from path to contents."""
+
+    def __init__(self, data):
+        self.data = data
+        magic, version, self.role, digest, features, size = struct.unpack_from("<8sHBBIQ", data)
+        assert (magic, version, size) == (b"\x89LADEPAK", 1, len(data))
+        assert xxh3(data[:1008]) == data[1008:1024]
+        self.digest, self.check_size = {(1, 0): (xxh3, 16), (2, 2): (blake2b, 32)}[digest, features]
+        count, total, data_size, records_size, leaves_size, root_size = struct.unpack_from(
+            "<6Q", data, 80)
+        assert 1024 + data_size + records_size + leaves_size + root_size == size
+        self.name = data[274:274 + int.from_bytes(data[272:274], "little")].decode()
+
+        self.files = {}
+        root = Page(self.block(size - root_size, root_size, data[200:200 + self.check_size]))
+        leaf_at, data_at = 1024 + data_size + records_size, 1024
+        while root.more():
+            bound, leaf_size, owned = root.name(), root.varint(), root.varint()
+            assert not self.files or next(reversed(self.files)).encode() < bound
+            leaf = Page(self.block(leaf_at, leaf_size, root.read(self.check_size)))
+            assert self.read_leaf(leaf, bound, data_at) == data_at + owned
+            leaf_at, data_at = leaf_at + leaf_size, data_at + owned
+        assert (count, total) == (len(self.files), sum(map(len, self.files.values())))
+
+    def block(self, offset, size, check):
+        stored = self.data[offset:offset + size]
+        assert self.digest(stored) == check
+        return stored
+
+    def read_leaf(self, leaf, bound, position):
+        while leaf.more():
+            path, [shared], size = leaf.name(), leaf.read(1), leaf.varint()
+            assert path >= bound
+            contents = b""
+            if size:
+                stored_size = leaf.varint()
+                offset = position - leaf.varint() if shared else position
+                position += 0 if shared else stored_size
+                level = next(n for n in range(6) if CHUNK * FAN_OUT ** n >= size)
+                contents = self.node(level, offset, stored_size, leaf.read(self.check_size), size)
+            self.files[path.decode()] = contents
+        return position
+
+    def node(self, level, offset, stored_size, check, size):
+        if level == 0:
+            return self.chunk(self.block(offset, stored_size, check), size)
+        reach = CHUNK * FAN_OUT ** (level - 1)
+        table_size = -(-size // reach) * (8 + self.check_size)
+        table = self.block(offset + stored_size - table_size, table_size, check)
+        children, start = [], 0
+        for end, child_check in struct.iter_unpack(f"<Q{self.check_size}s", table):
+            child_size = min(reach, size - reach * len(children))
+            children.append(
+                self.node(level - 1, offset + start, end - start, child_check, child_size))
+            start = end
+        return b"".join(children)
+
+    @staticmethod
+    def chunk(stored, size):
+        if len(stored) == size:
+            return stored
+        out = ctypes.create_string_buffer(size)
+        assert DECOMPRESS(out, size, stored, len(stored)) == size
+        return out.raw
