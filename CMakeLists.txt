@@ -3,6 +3,7 @@ project(lade VERSION 0.1.0 DESCRIPTION "One answer to where an asset's bytes are
 
 option(LADE_TOOLS "Build the tools library and the command" ${PROJECT_IS_TOP_LEVEL})
 option(LADE_TESTS "Build the tests" OFF)
+option(LADE_BENCH "Offer the benchmarks' programs, as the target `bench`" OFF)
 option(LADE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,4 +19,7 @@ endif()
 if(LADE_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(LADE_BENCH)
+    add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()
