@@ -41,10 +41,55 @@ void lade_compressor_destroy(const lade_env *env, lade_compressor *compressor)
     lade_free(env, compressor);
 }
 
+/* Whether some byte values are so common that shorter codes for them could save a tenth. It counts
+ * the equal pairs in a sample, which are one in 256 in noise. */
+static bool is_uneven(const uint8_t *chunk, size_t size)
+{
+    enum { RUNS = 64, RUN = 8, SAMPLES = RUNS * RUN, PAIRS = SAMPLES * (SAMPLES - 1) / 2 };
+    if (size < SAMPLES)
+        return true;
+    uint16_t seen[256] = {0};
+    size_t equal_pairs = 0;
+    for (size_t run = 0; run < RUNS; run++)
+        for (size_t i = 0; i < RUN; i++)
+            equal_pairs += seen[chunk[run * size / RUNS + i]]++;
+    return equal_pairs > PAIRS / 160;
+}
+
+/* Whether a sixteenth of the chunk may repeat other parts of it. It looks at what follows one byte
+ * value, so it meets both copies of a repeat wherever they lie. A long stretch without that value
+ * is not noise, and counts too. */
+static bool has_repeats(const uint8_t *chunk, size_t size)
+{
+    enum { ANCHOR = 0xA7, USUAL_GAP = 256, LONG_GAP = 8 * USUAL_GAP, TABLE_BITS = 11 };
+    uint16_t seen[1 << TABLE_BITS] = {0};
+    size_t suspect = 0;
+    for (const uint8_t *at = chunk, *end = chunk + size - sizeof(uint32_t); at < end;) {
+        const uint8_t *anchor = memchr(at, ANCHOR, (size_t)(end - at));
+        size_t gap = (size_t)((anchor ? anchor : end) - at);
+        suspect += gap >= LONG_GAP ? gap : 0;
+        if (!anchor)
+            break;
+        at = anchor + 1;
+        uint32_t hash = (at[0] | at[1] << 8 | at[2] << 16 | (uint32_t)at[3] << 24) * 0x9E3779B1U;
+        uint16_t *slot = &seen[hash >> (32 - TABLE_BITS)], mark = (uint16_t)(hash >> 5 | 1);
+        suspect += *slot == mark ? USUAL_GAP : 0;
+        *slot = mark;
+    }
+    return suspect >= size / 16;
+}
+
+/* Most of a game's bytes are already compressed, and zstd takes long to find that out. A level
+ * above the default asks for size before speed, so then everything is tried. */
+static bool is_worth_trying(const lade_compressor *compressor, const uint8_t *chunk, size_t size)
+{
+    return compressor->level > DEFAULT_LEVEL || is_uneven(chunk, size) || has_repeats(chunk, size);
+}
+
 size_t lade_compress_chunk(void *out, lade_compressor *compressor, const void *chunk, size_t size)
 {
     size_t saving = size / 8 + LEAST_SAVING;
-    if (size > saving) {
+    if (size > saving && is_worth_trying(compressor, chunk, size)) {
         size_t packed = ZSTD_compressCCtx(compressor->zstd, compressor->frame,
                                           sizeof compressor->frame, chunk, size, compressor->level);
         if (ZSTD_isError(packed))
