@@ -1,5 +1,6 @@
 #include "packer/compressor.h"
 
+#include "base/cursor.h"
 #include "formats/pak/pak.h"
 
 #include <string.h>
@@ -71,7 +72,7 @@ static bool has_repeats(const uint8_t *chunk, size_t size)
         if (!anchor)
             break;
         at = anchor + 1;
-        uint32_t hash = (at[0] | at[1] << 8 | at[2] << 16 | (uint32_t)at[3] << 24) * 0x9E3779B1U;
+        uint32_t hash = lade_cursor_u32(&(lade_cursor){at, sizeof hash, false}) * 0x9E3779B1U;
         uint16_t *slot = &seen[hash >> (32 - TABLE_BITS)], mark = (uint16_t)(hash >> 5 | 1);
         suspect += *slot == mark ? USUAL_GAP : 0;
         *slot = mark;
