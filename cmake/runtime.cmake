@@ -9,6 +9,8 @@ lade_sources(runtime_sources src/base src/os src/address src/formats src/sources
 add_library(lade_objects OBJECT ${runtime_sources})
 lade_product_target(lade_objects)
 target_compile_definitions(lade_objects PRIVATE LADE_BUILDING)
+set_source_files_properties(src/roots/authority.c PROPERTIES
+    COMPILE_DEFINITIONS LADE_INSTALLED_LIBRARY="${CMAKE_INSTALL_FULL_DATADIR}/lade/library")
 target_link_libraries(lade_objects PRIVATE ${runtime_dependencies})
 
 add_library(lade_static STATIC $<TARGET_OBJECTS:lade_objects>)

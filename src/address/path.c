@@ -21,7 +21,7 @@ static bool append(lade_path *path, const char *text, size_t length)
     return true;
 }
 
-static bool is_ascii(const char *text, size_t length)
+bool lade_is_ascii(const char *text, size_t length)
 {
     uint8_t all = 0;
     for (size_t i = 0; i < length; i++)
@@ -29,22 +29,21 @@ static bool is_ascii(const char *text, size_t length)
     return all < 0x80;
 }
 
-lade_status lade_path_compose(lade_path *out, const char *text, size_t length, bool fold_case,
-                              lade_error *err)
+static lade_status convert(lade_path *out, const char *text, size_t length, utf8proc_option_t form,
+                           lade_error *err)
 {
     out->length = 0;
     if (length >= LADE_PATH_MAX)
         return fail_too_long(err, text);
-    if (is_ascii(text, length)) {
+    if (lade_is_ascii(text, length)) {
         append(out, text, length);
-        for (size_t i = 0; fold_case && i < length; i++)
+        for (size_t i = 0; (form & UTF8PROC_CASEFOLD) && i < length; i++)
             out->text[i] = lade_ascii_lower(out->text[i]);
         return LADE_OK;
     }
     utf8proc_int32_t characters[2 * LADE_PATH_MAX];
     utf8proc_ssize_t room = (utf8proc_ssize_t)LADE_COUNT(characters) - 1;
-    utf8proc_option_t options =
-        UTF8PROC_STABLE | UTF8PROC_COMPOSE | (fold_case ? UTF8PROC_CASEFOLD : 0);
+    utf8proc_option_t options = UTF8PROC_STABLE | form;
     utf8proc_ssize_t count = utf8proc_decompose((const uint8_t *)text, (utf8proc_ssize_t)length,
                                                 characters, room, options);
     if (count < 0)
@@ -53,6 +52,17 @@ lade_status lade_path_compose(lade_path *out, const char *text, size_t length, b
     if (bytes < 0 || !append(out, (const char *)characters, (size_t)bytes))
         return fail_too_long(err, text);
     return LADE_OK;
+}
+
+lade_status lade_path_compose(lade_path *out, const char *text, size_t length, bool fold_case,
+                              lade_error *err)
+{
+    return convert(out, text, length, UTF8PROC_COMPOSE | (fold_case ? UTF8PROC_CASEFOLD : 0), err);
+}
+
+lade_status lade_path_decompose(lade_path *out, const char *text, size_t length, lade_error *err)
+{
+    return convert(out, text, length, UTF8PROC_DECOMPOSE, err);
 }
 
 /* The `[` of the first `.usdz[` in [from, to), or NULL. */
@@ -157,6 +167,12 @@ bool lade_path_child(lade_path *out, const char *folder, const char *name)
            append(out, name, strlen(name));
 }
 
+bool lade_path_push(lade_path *path, const char *name, size_t length)
+{
+    return length + 1 < LADE_PATH_MAX - path->length && append(path, "/", path->length ? 1 : 0) &&
+           append(path, name, length);
+}
+
 /* Sets the top bit of exactly those bytes of the ASCII `word` that equal `byte`. */
 static uint64_t bytes_equal(uint64_t word, char byte)
 {
@@ -216,6 +232,16 @@ bool lade_path_split_package(lade_path *package, lade_path *member, const char *
         append(member, mark + 1, (size_t)(end - mark - 2));
     }
     return mark != NULL;
+}
+
+void lade_path_split_innermost(lade_path *package, lade_path *member, const char *path)
+{
+    size_t length = strlen(path), depth;
+    const char *start = innermost(path, length, &depth), *end = path + length - depth;
+    package->length = member->length = 0;
+    append(member, start, (size_t)(end - start));
+    append(package, path, (size_t)(start - path) - (depth > 0));
+    append(package, end, depth - (depth > 0));
 }
 
 lade_status lade_path_member(lade_path *out, const char *package, const char *member,

@@ -29,6 +29,17 @@ lade_status lade_path_join(lade_path *out, const char *document, const char *rel
 /* "`folder`/`name`", or `name` in the root, with nothing folded. False if it is too long. */
 bool lade_path_child(lade_path *out, const char *folder, const char *name);
 
+/* Adds one name to the end. False, with `path` unchanged, if it would be too long. */
+bool lade_path_push(lade_path *path, const char *name, size_t length);
+
+static inline void lade_path_cut(lade_path *path, size_t length)
+{
+    path->length = length;
+    path->text[length] = '\0';
+}
+
+bool lade_is_ascii(const char *text, size_t length);
+
 /* A quick test that passes most paths: ASCII, already normal, and no package member. */
 bool lade_path_is_plain(const char *text, size_t length);
 
@@ -40,9 +51,15 @@ bool lade_path_is_normal(const char *text, size_t length);
 lade_status lade_path_compose(lade_path *out, const char *text, size_t length, bool fold_case,
                               lade_error *err);
 
+/* `text` in NFD, as macOS stores names. */
+lade_status lade_path_decompose(lade_path *out, const char *text, size_t length, lade_error *err);
+
 /* Splits the normal path of a member at its outermost package: `a.usdz[b.usdz[c]]` gives `a.usdz`
  * and `b.usdz[c]`. False, with the outputs untouched, for any other path. Either may be NULL. */
 bool lade_path_split_package(lade_path *package, lade_path *member, const char *path);
+
+/* The same at its innermost: `a.usdz[b.usdz]` and `c`. */
+void lade_path_split_innermost(lade_path *package, lade_path *member, const char *path);
 
 /* The normal path of `member` inside `package`, which may itself be a member. */
 lade_status lade_path_member(lade_path *out, const char *package, const char *member,

@@ -43,10 +43,11 @@ static bool grow(lade_map *map)
 
 bool lade_map_put(lade_map *map, lade_key key, void *value)
 {
-    if (key.length > UINT32_MAX || (map->count >= map->capacity / 4 * 3 && !grow(map)))
-        return false;
-    lade_map_slot *slot = slot_for(map, key);
-    if (!slot->text) {
+    lade_map_slot *slot = map->capacity ? slot_for(map, key) : NULL;
+    if (!slot || !slot->text) {
+        if (key.length > UINT32_MAX || (map->count >= map->capacity / 4 * 3 && !grow(map)))
+            return false;
+        slot = slot_for(map, key);
         *slot = (lade_map_slot){key.text, NULL, (uint32_t)key.length, (uint32_t)key.hash};
         map->count++;
     }

@@ -36,7 +36,8 @@ typedef struct lade_map {
 /* The value under `key`, or NULL. */
 void *lade_map_get(const lade_map *map, lade_key key);
 
-/* Adds or replaces. `key.text` must outlive the map. False when memory is short. */
+/* Adds, or replaces, which cannot fail. `key.text` must outlive the map. False when memory is
+ * short. */
 bool lade_map_put(lade_map *map, lade_key key, void *value);
 
 /* The map can be used again. */

@@ -14,6 +14,9 @@ void lade_sleep_ms(unsigned milliseconds);
 /* Adds an environment variable's value. False if it is unset or empty. */
 bool lade_environment_get(lade_buffer *out, const char *name);
 
+/* How much of a path is its file system's root, with the slash; 0 if the path is relative. */
+size_t lade_system_root_length(const char *path);
+
 /* The words for an errno value. */
 void lade_system_reason(char *out, size_t size, int error);
 

@@ -51,3 +51,15 @@ lade_status lade_file_read_all(lade_bytes *out, lade_file *file, const char *pat
         lade_bytes_free(out);
     return status;
 }
+
+lade_status lade_source_read(lade_bytes *out, lade_source *source, lade_key path, lade_error *err)
+{
+    *out = (lade_bytes){0};
+    lade_file file = {0};
+    lade_status status = source->ops->open(&file, source, path, err);
+    if (!status)
+        status = lade_file_read_all(out, &file, path.text, source->os->env->limits.read_bytes,
+                                    "read_bytes", err);
+    lade_file_close(&file);
+    return status;
+}

@@ -23,9 +23,11 @@ typedef struct lade_file {
 typedef enum lade_entry_type {
     LADE_ENTRY_FILE,
     LADE_ENTRY_FOLDER,
-    /* Listed so that `check` can name it, but a read of it fails: a link that leaves the root, or
-     * a name that is not UTF-8. */
-    LADE_ENTRY_REFUSED
+    /* Listed so that `check` can name it, but a read of it fails: a link that dangles, loops or
+     * leaves the root, or a name that is not UTF-8. */
+    LADE_ENTRY_REFUSED,
+    /* One of two names on disk that differ only in normal form. It is listed besides the other. */
+    LADE_ENTRY_DUPLICATE
 } lade_entry_type;
 
 /* `name` is one name, valid during the call. A failure ends the listing, which returns it. */
@@ -78,5 +80,8 @@ static inline lade_status lade_file_read_at(void *out, lade_file *file, uint64_t
 /* The whole file, or LADE_LIMIT past the limit called `limit_name`. `path` is for the message. */
 lade_status lade_file_read_all(lade_bytes *out, lade_file *file, const char *path, uint64_t limit,
                                const char *limit_name, lade_error *err);
+
+/* A whole file of one source, within the limit read_bytes. It misses as the source does. */
+lade_status lade_source_read(lade_bytes *out, lade_source *source, lade_key path, lade_error *err);
 
 #endif

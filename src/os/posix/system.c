@@ -43,6 +43,11 @@ bool lade_environment_get(lade_buffer *out, const char *name)
     return true;
 }
 
+size_t lade_system_root_length(const char *path)
+{
+    return *path == '/';
+}
+
 void lade_system_reason(char *out, size_t size, int error)
 {
 #ifdef __GLIBC__

@@ -1,0 +1,15 @@
+/* lade: one answer to "where are this asset's bytes?". This header is the whole runtime. */
+#ifndef LADE_LADE_H
+#define LADE_LADE_H
+
+#include <lade/address.h>
+#include <lade/bytes.h>
+#include <lade/context.h>
+#include <lade/diagnostics.h>
+#include <lade/mods.h>
+#include <lade/read.h>
+#include <lade/root.h>
+#include <lade/scanner.h>
+#include <lade/status.h>
+
+#endif

@@ -1,0 +1,89 @@
+/* A root is a Twin (a project) or the engine's library: an ordered stack of sources. A read takes
+ * the first that has the path:
+ *
+ *   1. active mods on disk, the latest first
+ *   2. loose files, then installed datasets
+ *   3. active mods inside the packs, the latest first
+ *   4. the packs that the host lists, then `data.pak`
+ *
+ * Only absence moves a read on. Any other failure ends it. */
+#ifndef LADE_ROOT_H
+#define LADE_ROOT_H
+
+#include <lade/context.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Valid until its context is destroyed, also after it is closed. */
+typedef struct lade_root lade_root;
+
+enum { LADE_KEY_SIZE = 32 };
+
+enum {
+    /* The engine's library, `lunco://`. With none mounted, the first such address mounts
+     * $LUNCO_ASSET_ROOT, or else the installed library. */
+    LADE_MOUNT_LIBRARY = 1 << 0,
+    /* Index loose folders once, so that a lookup makes no system call. Without it a root is live:
+     * it sees every change to loose files at once. */
+    LADE_MOUNT_RELEASE = 1 << 1,
+    /* Follow symbolic links out of the root. Never applies to mods. */
+    LADE_MOUNT_FOLLOW_LINKS = 1 << 2,
+    /* For tools: leave a `data.pak` beside the root's own sources unopened, and leave the faults of
+     * `twin.toml` for the check to report. */
+    LADE_MOUNT_AUTHORING = 1 << 3,
+    /* For development: an identity read looks at the loose files first. */
+    LADE_MOUNT_LOOSE_IDENTITY = 1 << 4,
+    /* With a public key, serve these although they are not signed. */
+    LADE_MOUNT_UNSIGNED_LOOSE = 1 << 5,
+    LADE_MOUNT_UNSIGNED_MODS = 1 << 6,
+    /* Use the keys only on packs that are encrypted or signed, and accept the others too. */
+    LADE_MOUNT_KEYS_IF_NEEDED = 1 << 7
+};
+
+/* Everything here is copied. */
+typedef struct lade_mount_options {
+    size_t size;
+    size_t flags;
+    const char *const *packs; /* paths of further packs, the first winning; ends with NULL */
+    const char *const *mods;  /* ids to activate, the last winning; ends with NULL */
+    /* Each key has LADE_KEY_SIZE bytes. With `key` a plain pack is refused, unless it is a mod.
+     * With `public_key` only packs that it signed are served. */
+    const uint8_t *key, *public_key;
+    const uint8_t *identity_key, *identity_public_key;
+    const char *identity_pack; /* NULL: `identity.pak` in a root that is a folder */
+} lade_mount_options;
+#define LADE_MOUNT_OPTIONS_INIT LADE_OPTIONS_INIT(lade_mount_options)
+
+/* Mounts a folder or a pack, named by its path or `file:` URI. Packs are opened now, once; a
+ * replacement is seen by the next mount.
+ * Threads: any.
+ * Errors:  LADE_MISSING, LADE_DENIED, LADE_MALFORMED (twin.toml), LADE_CORRUPT, LADE_KEY_NEEDED,
+ *          LADE_WRONG_KEY, LADE_BAD_SIGNATURE, LADE_WRONG_ROLE, LADE_CONFLICT (a second library),
+ *          and those of lade_root_set_mods. */
+LADE_API lade_status lade_mount(lade_root **out, lade_context *context, const char *location,
+                                const lade_mount_options *options, lade_error *err);
+
+/* This struct never grows. */
+typedef struct lade_memory_file {
+    const char *path;
+    const void *data;
+    size_t size;
+} lade_memory_file;
+
+/* Mounts a copy of `files` as if they were a folder called `name`, so a `twin.toml`, `data.pak` or
+ * `Mods/` among them means what it would there. */
+LADE_API lade_status lade_mount_memory(lade_root **out, lade_context *context, const char *name,
+                                       const lade_memory_file *files, size_t count,
+                                       const lade_mount_options *options, lade_error *err);
+
+/* Retires the root: its handle and its addresses answer LADE_RETIRED from now on. Open streams and
+ * returned bytes stay valid. Accepts NULL or a closed root.
+ * Threads: any, also during reads. */
+LADE_API void lade_root_close(lade_root *root);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

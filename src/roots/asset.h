@@ -1,0 +1,39 @@
+/* Opens whatever a normal path names: a file of the stack, or a member of a package in it. */
+#ifndef LADE_ROOTS_ASSET_H
+#define LADE_ROOTS_ASSET_H
+
+#include "roots/stack.h"
+
+/* The caller holds the stack for as long as this is open. */
+typedef struct lade_asset {
+    lade_file file;
+    lade_source *package; /* that the file lies in, or NULL */
+} lade_asset;
+
+/* The package that one thread used last, so that its members do not each read its directory.
+ * Start zeroed. */
+typedef struct lade_package_cache {
+    const lade_stack *stack;
+    lade_source *package;
+    lade_path path;
+} lade_package_cache;
+
+void lade_package_cache_clear(lade_package_cache *cache);
+
+/* `cache` may be NULL. All three leave `err` alone on LADE_MISSING. */
+lade_status lade_asset_open(lade_asset *out, const lade_stack *stack, lade_key path,
+                            lade_package_cache *cache, lade_error *err);
+lade_status lade_asset_stat(uint64_t *size, const lade_stack *stack, lade_key path,
+                            lade_package_cache *cache, lade_error *err);
+/* The zip source over the `.usdz` at `path`. The caller releases it. */
+lade_status lade_package_open(lade_source **out, const lade_stack *stack, const char *path,
+                              lade_package_cache *cache, lade_error *err);
+
+/* Accepts a zeroed asset. */
+void lade_asset_close(lade_asset *asset);
+
+/* A whole document, within the limit document_bytes. */
+lade_status lade_asset_read_document(lade_bytes *out, const lade_stack *stack, const char *path,
+                                     lade_error *err);
+
+#endif

@@ -1,0 +1,244 @@
+#include "roots/door.h"
+
+#include "os/system.h"
+#include "roots/request.h"
+#include "roots/resolve.h"
+#include "roots/root.h"
+
+#include <errno.h>
+#include <lade/address.h>
+
+typedef struct door {
+    const lade_os *os;
+    lade_buffer whole;  /* the path given, absolute and folded, with no `/` at its end */
+    lade_buffer real;   /* where the folder under test really is */
+    lade_buffer wanted; /* a real path to look for */
+    size_t owner;       /* how much of `whole` is that folder */
+    lade_context *context;
+    lade_root *root;
+    lade_error *err;
+} door;
+
+/* Whether `real` is the folder sought. */
+typedef bool test_fn(door *d);
+
+static void add_folded(lade_buffer *whole, const char *path)
+{
+    while (*path) {
+        size_t length = strcspn(path, "/\\");
+        if (length == 2 && path[0] == '.' && path[1] == '.') {
+            const char *slash = strrchr(lade_buffer_text(whole), '/');
+            lade_buffer_cut(whole, slash ? (size_t)(slash - whole->data) : whole->size);
+        } else if (length > 1 || (length == 1 && *path != '.')) {
+            lade_buffer_add_byte(whole, '/');
+            lade_buffer_add(whole, path, length);
+        }
+        path += length + (path[length] != '\0');
+    }
+}
+
+static lade_status make_absolute(door *d, const char *given)
+{
+    lade_buffer decoded = {.env = d->os->env};
+    lade_scheme scheme = lade_scheme_of(given);
+    lade_address unused;
+    lade_status status = scheme == LADE_SCHEME_FILE ? lade_file_uri_to_path(&decoded, given, d->err)
+                         : scheme == LADE_SCHEME_OTHER ? lade_address_parse(&unused, given, d->err)
+                                                       : LADE_OK;
+    const char *path = decoded.data ? decoded.data : given;
+    size_t start = lade_system_root_length(path);
+    lade_buffer_add(&d->whole, path, start ? start - 1 : 0);
+    int error = status || start ? 0 : d->os->calls->real_path(d->os, &d->whole, ".");
+    if (d->whole.size && d->whole.data[d->whole.size - 1] == '/')
+        lade_buffer_cut(&d->whole, d->whole.size - 1);
+    add_folded(&d->whole, path + start);
+    lade_buffer_free(&decoded);
+    if (error)
+        return lade_os_fail(d->err, error, "find", "the working directory");
+    return status || !d->whole.failed ? status : lade_fail_memory(d->err);
+}
+
+/* Puts in `real` where the first `length` bytes of `whole` lead, if that is a folder. */
+static int find_folder(door *d, size_t length)
+{
+    char *folder = lade_format(d->os->env, "%.*s/", (int)length, lade_buffer_text(&d->whole));
+    lade_buffer_cut(&d->real, 0);
+    int error = folder ? d->os->calls->real_path(d->os, &d->real, folder) : ENOMEM;
+    lade_free(d->os->env, folder);
+    return error;
+}
+
+/* Tests each folder of the path, the deepest first. LADE_MISSING if none passes. */
+static lade_status search(door *d, test_fn *test)
+{
+    const char *whole = lade_buffer_text(&d->whole);
+    for (size_t length = d->whole.size + 1; length--;) {
+        if (whole[length] && whole[length] != '/')
+            continue;
+        int error = find_folder(d, length);
+        bool passed = !error && test(d);
+        if (error == ENOMEM || d->real.failed)
+            return lade_fail_memory(d->err);
+        d->owner = length;
+        if (passed)
+            return LADE_OK;
+    }
+    return LADE_MISSING;
+}
+
+static bool is_any(door *d)
+{
+    (void)d;
+    return true;
+}
+
+static bool is_wanted(door *d)
+{
+    return strcmp(d->real.data, lade_buffer_text(&d->wanted)) == 0;
+}
+
+static bool has_manifest(door *d)
+{
+    size_t length = d->real.size;
+    lade_node_info info;
+    lade_buffer_add_string(&d->real, "/" LADE_TWIN_MANIFEST);
+    bool found = !d->os->calls->inspect(d->os, &info, LADE_NO_BASE, d->real.data);
+    lade_buffer_cut(&d->real, length);
+    return found;
+}
+
+static bool is_root(door *d)
+{
+    d->root = lade_context_root_at(d->context, d->real.data);
+    return d->root || has_manifest(d);
+}
+
+/* Respells the path from its deepest folder's real place: a link may lead into a root's middle. */
+static lade_status follow_links(door *d)
+{
+    lade_status status = search(d, is_any);
+    if (status)
+        return status;
+    if (d->real.data[d->real.size - 1] == '/')
+        lade_buffer_cut(&d->real, d->real.size - 1);
+    lade_buffer_add_string(&d->real, lade_buffer_text(&d->whole) + d->owner);
+    lade_buffer_cut(&d->whole, 0);
+    lade_buffer_add(&d->whole, d->real.data, d->real.size);
+    return d->whole.failed || d->real.failed ? lade_fail_memory(d->err) : LADE_OK;
+}
+
+static lade_status search_for(door *d, const char *folder)
+{
+    lade_buffer_cut(&d->wanted, 0);
+    int error = d->os->calls->real_path(d->os, &d->wanted, folder);
+    return error == ENOMEM ? lade_fail_memory(d->err) : error ? LADE_MISSING : search(d, is_wanted);
+}
+
+static lade_status find_owner(door *d, lade_root *preferred)
+{
+    lade_status status = LADE_MISSING;
+    for (int pass = 0; pass < 2 && status == LADE_MISSING; pass++) {
+        status = pass ? follow_links(d) : LADE_OK;
+        if (status)
+            return status;
+        status =
+            preferred && preferred->location ? search_for(d, preferred->location) : LADE_MISSING;
+        d->root = preferred;
+        if (status == LADE_MISSING)
+            status = search(d, is_root);
+    }
+    if (status != LADE_MISSING)
+        return status;
+    d->root = NULL;
+    status = search_for(d, ".");
+    return status == LADE_MISSING ? search(d, is_any) : status;
+}
+
+static door open_door(const lade_os *os, lade_context *context, lade_error *err)
+{
+    lade_buffer empty = {.env = os->env};
+    return (door){
+        .os = os, .whole = empty, .real = empty, .wanted = empty, .context = context, .err = err};
+}
+
+/* Gives the rest of the path to `path`, which may be NULL, and returns `status`. */
+static lade_status close_door(door *d, lade_path *path, lade_status status)
+{
+    if (!status && path)
+        status = lade_path_normalize(path, lade_buffer_text(&d->whole) + d->owner,
+                                     LADE_BACKSLASH_SEPARATES, d->err);
+    lade_buffer_free(&d->whole);
+    lade_buffer_free(&d->real);
+    lade_buffer_free(&d->wanted);
+    return status;
+}
+
+lade_status lade_door_enter(lade_root **root, lade_path *path, lade_context *context,
+                            lade_root *preferred, const char *given,
+                            const lade_mount_options *options, lade_error *err)
+{
+    door d = open_door(&context->os, context, err);
+    lade_mutex_lock(&context->door_mutex);
+    lade_status status = make_absolute(&d, given);
+    if (!status) {
+        status = find_owner(&d, preferred);
+        if (status == LADE_MISSING)
+            lade_error_set(err, status, "no folder of %s exists", given);
+    }
+    if (!status && !d.root)
+        status = lade_mount(&d.root, context, d.real.data, options, err);
+    lade_mutex_unlock(&context->door_mutex);
+    *root = d.root;
+    return close_door(&d, path, status);
+}
+
+lade_status lade_door_locate(bool *inside, lade_path *path, lade_root *root, const char *given,
+                             lade_error *err)
+{
+    door d = open_door(&root->context->os, root->context, err);
+    lade_status status = root->location ? make_absolute(&d, given) : LADE_MISSING;
+    if (!status)
+        status = follow_links(&d);
+    if (!status)
+        status = search_for(&d, root->location);
+    status = close_door(&d, path, status);
+    *inside = !status;
+    return status == LADE_MISSING ? LADE_OK : status;
+}
+
+lade_status lade_door_default_twin(lade_buffer *out, const lade_os *os, lade_error *err)
+{
+    door d = open_door(os, NULL, err);
+    lade_status status = make_absolute(&d, ".");
+    if (!status)
+        status = search(&d, has_manifest);
+    bool here = status == LADE_MISSING || d.owner == d.whole.size;
+    if (!status || status == LADE_MISSING) {
+        lade_buffer_add_string(out, here ? "." : lade_buffer_text(&d.real));
+        status = out->failed ? lade_fail_memory(err) : LADE_OK;
+    }
+    return close_door(&d, NULL, status);
+}
+
+lade_status lade_open_path(lade_bytes *address, lade_context *context, const char *path,
+                           const lade_mount_options *options, lade_error *err)
+{
+    *address = (lade_bytes){0};
+    if (!context || !path)
+        return lade_fail(err, LADE_BAD_ARGUMENT, "the context or the path is NULL");
+    lade_request request;
+    lade_root *root;
+    if (!lade_is_address(path)) {
+        lade_status status =
+            lade_door_enter(&root, &request.spelled, context, NULL, path, options, err);
+        return status ? status
+                      : lade_make_address(address, &context->env, root->prefix,
+                                          request.spelled.text, err);
+    }
+    lade_status status = lade_request_at(&request, context, path, err);
+    if (status)
+        return status;
+    status = lade_make_address(address, &context->env, request.stack->root->prefix,
+                               request.path.text, err);
+    return lade_request_end(&request, status);
+}

@@ -1,0 +1,182 @@
+#include "roots/near.h"
+
+/* A hint is not worth listing a whole home folder for. */
+enum { MOST_SEARCHED = 200000 };
+
+void lade_near_init(lade_near *finder, const lade_stack *stack, bool search_everywhere)
+{
+    *finder = (lade_near){.stack = stack, .search_everywhere = search_everywhere};
+    finder->arena.env = finder->folders.env = finder->names.env = finder->anywhere.env =
+        stack->arena.env;
+}
+
+void lade_near_free(lade_near *finder)
+{
+    lade_map_free(&finder->folders);
+    lade_map_free(&finder->names);
+    lade_map_free(&finder->anywhere);
+    lade_arena_free(&finder->arena);
+}
+
+typedef enum form { EXACT, ANY_CASE, STEM } form;
+
+/* The key of a name in a folder: the folder, the name in some form, and that form's mark. */
+static bool make_key(lade_path *key, const char *folder, const char *name, size_t length, form how,
+                     bool is_folder)
+{
+    size_t stem = length;
+    while (how == STEM && stem && name[--stem] != '.')
+        continue;
+    lade_path spelled;
+    char mark = (char)('0' + (int)how * 2 + is_folder);
+    return !lade_path_compose(&spelled, name, stem ? stem : length, how != EXACT, NULL) &&
+           lade_path_child(key, folder, spelled.text) && lade_path_push(key, &mark, 1);
+}
+
+/* The first value under a key stays. */
+static bool remember(lade_near *finder, lade_map *map, lade_key key, const char *value)
+{
+    if (lade_map_get(map, key))
+        return true;
+    char *copy = lade_arena_string(&finder->arena, value);
+    key.text = lade_arena_text(&finder->arena, key.text, key.length);
+    return copy && key.text && lade_map_put(map, key, copy);
+}
+
+static lade_status learn_folder(lade_near *finder, const char *folder)
+{
+    if (lade_map_get(&finder->folders, lade_key_of_string(folder)))
+        return LADE_OK;
+    lade_listing listing;
+    lade_status status = lade_stack_list(&listing, finder->stack, folder, NULL);
+    bool whole = status != LADE_NO_MEMORY &&
+                 remember(finder, &finder->folders, lade_key_of_string(folder), "");
+    for (size_t i = 0; whole && !status && i < listing.entries.count; i++) {
+        const lade_listed *entry = &listing.entries.items[i];
+        bool is_folder = entry->type == LADE_ENTRY_FOLDER;
+        lade_path key;
+        for (int how = EXACT; whole && entry->type <= LADE_ENTRY_FOLDER && how <= STEM; how++)
+            if (make_key(&key, folder, entry->name, strlen(entry->name), (form)how, is_folder))
+                whole = remember(finder, &finder->names, lade_path_key(&key), entry->name);
+    }
+    lade_listing_free(&listing);
+    return whole ? LADE_OK : LADE_NO_MEMORY;
+}
+
+/* Adds to `found` the entry of that folder which `name` matches in this form. */
+static bool step(lade_path *found, lade_near *finder, const char *name, size_t length, form how,
+                 bool is_folder)
+{
+    lade_path key;
+    const char *real = make_key(&key, found->text, name, length, how, is_folder)
+                           ? lade_map_get(&finder->names, lade_path_key(&key))
+                           : NULL;
+    return real && lade_path_push(found, real, strlen(real));
+}
+
+static lade_status follow_loosely(lade_hint *out, lade_near *finder, const char *path)
+{
+    lade_path *found = &out->path;
+    lade_path_cut(found, 0);
+    for (const char *name = path;;) {
+        size_t length = strcspn(name, "/");
+        bool last = !name[length];
+        if (learn_folder(finder, found->text))
+            return LADE_NO_MEMORY;
+        bool known = step(found, finder, name, length, EXACT, !last) ||
+                     step(found, finder, name, length, ANY_CASE, !last);
+        if (last)
+            out->kind = known                                            ? LADE_NEAR_CASE
+                        : step(found, finder, name, length, EXACT, true) ? LADE_NEAR_FOLDER
+                        : step(found, finder, name, length, STEM, false) ? LADE_NEAR_EXTENSION
+                                                                         : LADE_NEAR_NOTHING;
+        if (last || !known)
+            return LADE_OK;
+        name += length + 1;
+    }
+}
+
+typedef struct search {
+    lade_near *finder;
+    size_t seen;
+} search;
+
+static bool is_visible(void *user, const char *folder)
+{
+    (void)user;
+    return *lade_path_name(folder) != '.';
+}
+
+static lade_status note_file(void *user, const char *path, lade_entry_type type, lade_error *err)
+{
+    (void)err;
+    search *s = user;
+    const char *name = lade_path_name(path);
+    lade_path folded;
+    if (++s->seen > MOST_SEARCHED)
+        return LADE_LIMIT;
+    if (type != LADE_ENTRY_FILE || lade_path_compose(&folded, name, strlen(name), true, NULL))
+        return LADE_OK;
+    return remember(s->finder, &s->finder->anywhere, lade_path_key(&folded), path) ? LADE_OK
+                                                                                   : LADE_NO_MEMORY;
+}
+
+static lade_status find_moved(lade_hint *out, lade_near *finder, const char *path)
+{
+    lade_tree_visitor visitor = {
+        .enters = is_visible, .visit = note_file, .user = &(search){finder, 0}};
+    if (!finder->searched && lade_stack_walk(finder->stack, "", &visitor, NULL) == LADE_NO_MEMORY)
+        return LADE_NO_MEMORY;
+    finder->searched = true;
+    const char *name = lade_path_name(path);
+    lade_path folded;
+    const char *moved = lade_path_compose(&folded, name, strlen(name), true, NULL)
+                            ? NULL
+                            : lade_map_get(&finder->anywhere, lade_path_key(&folded));
+    if (moved && lade_path_child(&out->path, "", moved))
+        out->kind = LADE_NEAR_MOVED;
+    return LADE_OK;
+}
+
+lade_status lade_near_find(lade_hint *out, lade_near *finder, const char *path)
+{
+    out->kind = LADE_NEAR_NOTHING;
+    lade_path slashed;
+    if (lade_path_split_package(NULL, NULL, path) ||
+        lade_path_normalize(&slashed, path, LADE_BACKSLASH_SEPARATES, NULL))
+        return LADE_OK;
+    lade_status status = follow_loosely(out, finder, slashed.text);
+    if (out->kind == LADE_NEAR_CASE && strchr(path, '\\'))
+        out->kind = LADE_NEAR_BACKSLASHES;
+    if (!status && finder->search_everywhere &&
+        (out->kind == LADE_NEAR_NOTHING || out->kind == LADE_NEAR_EXTENSION))
+        status = find_moved(out, finder, slashed.text);
+    if (out->kind != LADE_NEAR_FOLDER && strcmp(out->path.text, path) == 0)
+        out->kind = LADE_NEAR_NOTHING; /* it appeared after the miss */
+    return status;
+}
+
+void lade_add_hint(lade_buffer *out, const lade_hint *hint)
+{
+    const char *path = hint->path.text;
+    switch (hint->kind) {
+    case LADE_NEAR_CASE:
+        lade_buffer_add_format(out, "; the file is spelled %s, and letter case counts", path);
+        break;
+    case LADE_NEAR_BACKSLASHES:
+        lade_buffer_add_format(out, "; %s does, but a backslash does not separate names here",
+                               path);
+        break;
+    case LADE_NEAR_FOLDER:
+        lade_buffer_add_format(out, " as a file; %s is a folder", *path ? path : "it");
+        break;
+    case LADE_NEAR_EXTENSION:
+        lade_buffer_add_format(out, "; %s does", path);
+        break;
+    case LADE_NEAR_MOVED:
+        lade_buffer_add_format(out, "; it may have moved to %s", path);
+        break;
+    case LADE_NEAR_NOTHING:
+        break;
+    }
+}

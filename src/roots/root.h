@@ -1,0 +1,65 @@
+/* One mount. Its names never change; its stack is replaced whole. */
+#ifndef LADE_ROOTS_ROOT_H
+#define LADE_ROOTS_ROOT_H
+
+#include "formats/pak/pak.h"
+#include "roots/context.h"
+#include "roots/stack.h"
+
+#define LADE_TWIN_MANIFEST "twin.toml"
+#define LADE_DATA_PACK "data.pak"
+#define LADE_IDENTITY_PACK "identity.pak"
+
+/* For the command: open no pack but the identity pack, which the location may itself be. */
+enum { LADE_MOUNT_IDENTITY_ONLY = 1 << 30 };
+
+struct lade_root {
+    lade_context *context;
+    size_t flags;
+    char *location; /* the real path of its folder or pack; NULL if it has none */
+    char *display_name;
+    const char *logical_name, *authority;
+    const char *prefix;     /* of its addresses: "twin://Game/" or "lunco://" */
+    lade_root *earlier;     /* the mount of this logical name before it */
+    size_t ordinal;         /* among those, from 1 */
+    lade_pak_keys mod_keys; /* they point into `keys` */
+    uint8_t keys[2][LADE_KEY_SIZE];
+    lade_error *identity_fault; /* why its identity pack did not open */
+    atomic_bool closed;
+
+    lade_mutex mutex;  /* guards the rest, which closing lets go of */
+    lade_stack *stack; /* NULL once closed */
+    lade_source *identity;
+    lade_map archives; /* mods' archives by name, so that each is opened once */
+};
+
+/* A root with no stack and no name yet. NULL when memory is short. */
+lade_root *lade_root_create(lade_context *context, const lade_mount_options *options);
+void lade_root_free(lade_root *root);
+
+static inline bool lade_root_is_library(const lade_root *root)
+{
+    return root->flags & LADE_MOUNT_LIBRARY;
+}
+
+static inline bool lade_root_is_closed(lade_root *root)
+{
+    return atomic_load(&root->closed);
+}
+
+static inline lade_status lade_root_fail_retired(const lade_root *root, lade_error *err)
+{
+    return lade_fail(err, LADE_RETIRED, "%s is retired: that mount was closed", root->prefix);
+}
+
+/* The stack as it is now. Let go of it with lade_stack_release. Errors: LADE_RETIRED. */
+lade_status lade_root_snapshot(lade_stack **out, lade_root *root, lade_error *err);
+
+/* Takes `stack`, also on failure. Errors: LADE_RETIRED. */
+lade_status lade_root_replace_stack(lade_root *root, lade_stack *stack, lade_error *err);
+
+/* Opens the pack in `*file`, which is always taken, and refuses one of another role. */
+lade_status lade_open_pack_as(lade_source **out, lade_file *file, const char *name,
+                              const lade_pak_keys *keys, lade_pak_role role, lade_error *err);
+
+#endif

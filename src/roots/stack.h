@@ -1,0 +1,68 @@
+/* A root's sources at one moment, in the order that a read tries them. A stack never changes, so
+ * any thread may use one for as long as it holds it. Paths are normal. */
+#ifndef LADE_ROOTS_STACK_H
+#define LADE_ROOTS_STACK_H
+
+#include "sources/tree.h"
+
+#include <lade/mods.h>
+
+typedef struct lade_tier {
+    lade_source *source;
+    lade_copy_kind kind;
+    const char *mod;   /* its id; NULL if the tier is the root's own */
+    bool is_data_pack; /* the data.pak that lies in the root's folder */
+} lade_tier;
+
+typedef struct lade_stack {
+    lade_root *root;
+    lade_source *base; /* the root's folder, even if its files are not served; NULL for a pack */
+    size_t count;
+    lade_tier *tiers;
+    lade_source **sources; /* of those tiers */
+    const char **mods;     /* the active ones, in their order */
+    size_t mod_count;
+    /* In release mode one look in `mod_index` finds the first mod that has a path, and only the
+     * root's own tiers are probed. Else every tier is. */
+    lade_map mod_index;
+    const lade_tier **probed;
+    size_t probed_count;
+    lade_arena arena;
+    atomic_size_t holders;
+} lade_stack;
+
+/* Copies the tiers, ordered by kind and then as given, and the ids. It holds its own references. */
+lade_status lade_stack_create(lade_stack **out, lade_root *root, lade_source *base,
+                              const lade_tier *tiers, size_t count, const char *const *mods,
+                              size_t mod_count, lade_error *err);
+
+/* What the root's authors wrote: no mods, and no data.pak if it lies beside their own sources. */
+lade_status lade_stack_authored(lade_stack **out, const lade_stack *stack, lade_error *err);
+
+/* Whether a root's folder holds anything but packs, mods and dot files. */
+lade_status lade_has_own_sources(bool *out, lade_source *base, lade_error *err);
+
+lade_stack *lade_stack_retain(lade_stack *stack);
+/* Accepts NULL. */
+void lade_stack_release(lade_stack *stack);
+
+/* These two know nothing of package members: see roots/asset.h. As a source does, they leave `err`
+ * alone on LADE_MISSING. */
+lade_status lade_stack_stat(uint64_t *size, const lade_stack *stack, lade_key path,
+                            lade_error *err);
+lade_status lade_stack_open(lade_file *out, const lade_stack *stack, lade_key path,
+                            lade_error *err);
+
+static inline lade_status lade_stack_list(lade_listing *out, const lade_stack *stack,
+                                          const char *folder, lade_error *err)
+{
+    return lade_tree_list(out, stack->arena.env, stack->sources, stack->count, folder, err);
+}
+
+static inline lade_status lade_stack_walk(const lade_stack *stack, const char *folder,
+                                          const lade_tree_visitor *visitor, lade_error *err)
+{
+    return lade_tree_walk(stack->arena.env, stack->sources, stack->count, folder, visitor, err);
+}
+
+#endif

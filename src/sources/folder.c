@@ -1,0 +1,286 @@
+#include "sources/folder.h"
+
+#include "base/names.h"
+#include "base/text.h"
+#include "sources/disk_file.h"
+#include "sources/spelling.h"
+
+#include <errno.h>
+
+typedef struct folder_source {
+    lade_source source;
+    lade_fd fd;
+    lade_buffer location; /* absolute, with no link in it */
+    bool follow_links, ignores_case;
+} folder_source;
+
+static lade_status fail_on(const folder_source *folder, int error, const char *path,
+                           lade_error *err)
+{
+    if (error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG)
+        return LADE_MISSING;
+    lade_path whole;
+    bool fits = lade_path_child(&whole, folder->source.name, path);
+    return lade_os_fail(err, error, "open", fits ? whole.text : path);
+}
+
+static bool lies_in(const char *path, const char *folder, size_t length)
+{
+    length -= length && folder[length - 1] == '/'; /* the file system's root */
+    return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
+}
+
+/* Where the first `length` bytes of the disk's spelling `spelled` really lead. */
+static int find_real(lade_buffer *real, const folder_source *folder, const char *spelled,
+                     size_t length)
+{
+    const lade_os *os = folder->source.os;
+    char *whole = lade_format(os->env, "%s/%.*s", folder->location.data, (int)length, spelled);
+    lade_buffer_cut(real, 0);
+    int error = whole ? os->calls->real_path(os, real, whole) : ENOMEM;
+    lade_free(os->env, whole);
+    return error;
+}
+
+/* LADE_ESCAPES_ROOT if links took `spelled` to `real`, where they may not go. */
+static lade_status check_fence(const folder_source *folder, const char *spelled, const char *real,
+                               lade_error *err)
+{
+    const char *name = folder->source.name, *mod = lade_path_below(spelled, LADE_MODS_FOLDER);
+    if (!lies_in(real, folder->location.data, folder->location.size) &&
+        (mod || !folder->follow_links))
+        return lade_fail(err, LADE_ESCAPES_ROOT,
+                         "%s/%s is a symbolic link out of its root, to %s%s", name, spelled, real,
+                         mod ? "" : "; copy the file in, or allow it with --follow-links");
+    const char *inside = mod ? strchr(mod, '/') : NULL;
+    if (!inside)
+        return LADE_OK;
+    lade_buffer fence = {.env = folder->source.os->env};
+    int error = find_real(&fence, folder, spelled, (size_t)(inside - spelled));
+    lade_status status = error ? fail_on(folder, error, spelled, err) : LADE_OK;
+    if (!error && !lies_in(real, fence.data, fence.size))
+        status = lade_fail(err, LADE_ESCAPES_ROOT, "%s/%s is a symbolic link out of its mod, to %s",
+                           name, spelled, real);
+    lade_buffer_free(&fence);
+    return status;
+}
+
+static lade_status follow(lade_buffer *real, const folder_source *folder, const char *spelled,
+                          lade_error *err)
+{
+    int error = find_real(real, folder, spelled, strlen(spelled));
+    return error ? fail_on(folder, error, spelled, err)
+                 : check_fence(folder, spelled, real->data, err);
+}
+
+static lade_status open_spelled(lade_fd *out, const folder_source *folder, const char *spelled,
+                                int mode, lade_error *err)
+{
+    const lade_os *os = folder->source.os;
+    mode |= LADE_OPEN_NO_LINKS;
+    int error = os->calls->open(os, out, folder->fd, *spelled ? spelled : ".", mode);
+    if (error != ELOOP)
+        return error ? fail_on(folder, error, spelled, err) : LADE_OK;
+
+    /* The checked path is the one opened, so a link swapped in between is refused. */
+    lade_buffer real = {.env = os->env};
+    lade_status status = follow(&real, folder, spelled, err);
+    error = status ? 0 : os->calls->open(os, out, LADE_NO_BASE, real.data, mode);
+    lade_buffer_free(&real);
+    return error ? fail_on(folder, error, spelled, err) : status;
+}
+
+/* `*spelled` gets the disk's spelling of `path`. */
+static lade_status open_path(lade_fd *out, lade_path *spelled, const folder_source *folder,
+                             const char *path, int mode, lade_error *err)
+{
+    if (!folder->ignores_case && lade_path_child(spelled, "", path)) {
+        lade_status status = open_spelled(out, folder, path, mode, err);
+        if (status != LADE_MISSING || lade_is_ascii(path, spelled->length))
+            return status;
+    }
+    int error =
+        lade_disk_spelling(spelled, folder->source.os, folder->fd, path, folder->ignores_case);
+    return error ? fail_on(folder, error, path, err)
+                 : open_spelled(out, folder, spelled->text, mode, err);
+}
+
+static lade_status open_file(lade_file *out, lade_source *source, lade_key path, lade_error *err)
+{
+    const folder_source *folder = (folder_source *)source;
+    lade_path spelled;
+    lade_fd fd = LADE_NO_FD;
+    lade_status status = open_path(&fd, &spelled, folder, path.text, LADE_OPEN_READ, err);
+    if (status)
+        return status;
+    lade_node_info info;
+    int error = source->os->calls->describe(source->os, &info, fd);
+    if (error)
+        status = fail_on(folder, error, path.text, err);
+    else if (info.type == LADE_NODE_FOLDER)
+        status = LADE_MISSING;
+    else if (info.type != LADE_NODE_FILE)
+        status = lade_fail(err, LADE_UNSUPPORTED, "%s/%s is not a regular file", source->name,
+                           path.text);
+    if (status)
+        lade_os_close(source->os, fd);
+    else
+        *out = (lade_file){.source = source, .size = info.size, .fd = fd};
+    return status;
+}
+
+static void close_file(lade_file *file)
+{
+    lade_os_close(file->source->os, file->fd);
+}
+
+static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path, lade_error *err)
+{
+    lade_file file = {0};
+    lade_status status = open_file(&file, source, path, err);
+    *size = file.size;
+    lade_file_close(&file);
+    return status;
+}
+
+static lade_status read_at(void *out, lade_file *file, uint64_t offset, size_t size,
+                           lade_error *err)
+{
+    return lade_disk_file_read(out, file, "the loose file", offset, size, err);
+}
+
+typedef struct listing {
+    const folder_source *folder;
+    lade_path spelled;
+    lade_fd fd;
+    lade_arena arena;
+    lade_map respelled; /* names that the disk does not hold in NFC */
+    lade_visit_fn *visit;
+    void *user;
+    lade_error *err;
+    lade_status status;
+} listing;
+
+/* Whether the folder at `real` holds one of those on the way to the link at `spelled`. */
+static int leads_back(bool *loops, const folder_source *folder, const char *spelled,
+                      const lade_buffer *real)
+{
+    lade_buffer above = {.env = real->env};
+    int error = 0;
+    for (const char *end = spelled; end && !error && !*loops; end = strchr(end + 1, '/')) {
+        error = find_real(&above, folder, spelled, (size_t)(end - spelled));
+        *loops = !error && lies_in(above.data, real->data, real->size);
+    }
+    lade_buffer_free(&above);
+    return error;
+}
+
+/* What the link `name` leads to; LADE_NODE_LINK if it cannot be followed. */
+static lade_status follow_entry(lade_node_type *type, listing *l, const char *name)
+{
+    const lade_os *os = l->folder->source.os;
+    lade_buffer real = {.env = os->env};
+    lade_path link;
+    lade_node_info info = {.type = LADE_NODE_LINK};
+    bool loops = false;
+    lade_status status = lade_path_child(&link, l->spelled.text, name)
+                             ? follow(&real, l->folder, link.text, NULL)
+                             : LADE_LIMIT;
+    int error = status ? 0 : os->calls->inspect(os, &info, LADE_NO_BASE, real.data);
+    if (!status && !error && info.type == LADE_NODE_FOLDER)
+        error = leads_back(&loops, l->folder, link.text, &real);
+    lade_buffer_free(&real);
+    *type = error || loops ? LADE_NODE_LINK : info.type;
+    return status == LADE_NO_MEMORY || error == ENOMEM ? lade_fail_memory(l->err) : LADE_OK;
+}
+
+/* For a name that is not in NFC: whether another in the folder composes to the same. */
+static lade_status has_double(bool *found, listing *l, const lade_path *composed)
+{
+    const lade_os *os = l->folder->source.os;
+    lade_key key = lade_path_key(composed);
+    lade_node_info info;
+    *found = lade_map_get(&l->respelled, key) ||
+             (!l->folder->ignores_case && !os->calls->inspect(os, &info, l->fd, composed->text));
+    key.text = lade_arena_text(&l->arena, key.text, key.length);
+    return key.text && lade_map_put(&l->respelled, key, l) ? LADE_OK : lade_fail_memory(l->err);
+}
+
+static lade_status visit_name(listing *l, const char *name, lade_node_type type)
+{
+    lade_path composed;
+    if (lade_path_compose(&composed, name, strlen(name), false, NULL))
+        return l->visit(l->user, name, LADE_ENTRY_REFUSED, l->err);
+    bool doubled = false;
+    lade_status status = strcmp(composed.text, name) ? has_double(&doubled, l, &composed) : LADE_OK;
+    if (!status && type == LADE_NODE_LINK)
+        status = follow_entry(&type, l, name);
+    if (status || type == LADE_NODE_OTHER)
+        return status;
+    return l->visit(l->user, composed.text,
+                    doubled                    ? LADE_ENTRY_DUPLICATE
+                    : type == LADE_NODE_FILE   ? LADE_ENTRY_FILE
+                    : type == LADE_NODE_FOLDER ? LADE_ENTRY_FOLDER
+                                               : LADE_ENTRY_REFUSED,
+                    l->err);
+}
+
+static int visit_node(void *user, const char *name, lade_node_type type)
+{
+    listing *l = user;
+    l->status = visit_name(l, name, type);
+    return l->status ? ECANCELED : 0;
+}
+
+static lade_status list(lade_source *source, const char *path, lade_visit_fn *visit, void *user,
+                        lade_error *err)
+{
+    const lade_os *os = source->os;
+    listing l = {.folder = (folder_source *)source, .visit = visit, .user = user, .err = err};
+    l.arena.env = l.respelled.env = os->env;
+    lade_status status = open_path(&l.fd, &l.spelled, l.folder, path, LADE_OPEN_FOLDER, err);
+    if (status)
+        return status;
+    int error = os->calls->list(os, l.fd, visit_node, &l);
+    lade_os_close(os, l.fd);
+    lade_map_free(&l.respelled);
+    lade_arena_free(&l.arena);
+    return l.status ? l.status : error ? fail_on(l.folder, error, path, err) : LADE_OK;
+}
+
+static void destroy(lade_source *source)
+{
+    folder_source *folder = (folder_source *)source;
+    lade_os_close(source->os, folder->fd);
+    lade_buffer_free(&folder->location);
+}
+
+static const lade_source_ops ops = {.stat = stat_file,
+                                    .open = open_file,
+                                    .read_at = read_at,
+                                    .close = close_file,
+                                    .list = list,
+                                    .destroy = destroy,
+                                    .shares_files = true};
+
+lade_status lade_folder_source_open(lade_source **out, const lade_os *os, const char *path,
+                                    bool follow_links, lade_error *err)
+{
+    *out = NULL;
+    folder_source *folder = lade_source_create(sizeof *folder, &ops, os, path);
+    if (!folder)
+        return lade_fail_memory(err);
+    folder->fd = LADE_NO_FD;
+    folder->location.env = os->env;
+    folder->follow_links = follow_links;
+    int error = os->calls->real_path(os, &folder->location, path);
+    if (!error)
+        error = os->calls->open(os, &folder->fd, LADE_NO_BASE, path, LADE_OPEN_FOLDER);
+    if (error) {
+        lade_source_release(&folder->source);
+        return lade_os_fail(err, error, "open", path);
+    }
+    folder->ignores_case = lade_disk_ignores_case(os, folder->fd);
+    *out = &folder->source;
+    return LADE_OK;
+}

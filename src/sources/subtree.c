@@ -1,0 +1,59 @@
+#include "sources/subtree.h"
+
+typedef struct subtree_source {
+    lade_source source;
+    lade_source *parent;
+    const char *folder; /* the end of the source's name */
+} subtree_source;
+
+static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path, lade_error *err)
+{
+    const subtree_source *tree = (subtree_source *)source;
+    lade_path whole;
+    if (!lade_path_child(&whole, tree->folder, path.text))
+        return LADE_MISSING;
+    return tree->parent->ops->stat(size, tree->parent, lade_path_key(&whole), err);
+}
+
+/* The file is the parent's, which also reads and closes it. */
+static lade_status open_file(lade_file *out, lade_source *source, lade_key path, lade_error *err)
+{
+    const subtree_source *tree = (subtree_source *)source;
+    lade_path whole;
+    if (!lade_path_child(&whole, tree->folder, path.text))
+        return LADE_MISSING;
+    return tree->parent->ops->open(out, tree->parent, lade_path_key(&whole), err);
+}
+
+static lade_status list(lade_source *source, const char *folder, lade_visit_fn *visit, void *user,
+                        lade_error *err)
+{
+    const subtree_source *tree = (subtree_source *)source;
+    lade_path whole;
+    if (!lade_path_child(&whole, tree->folder, folder))
+        return LADE_MISSING;
+    return tree->parent->ops->list(tree->parent, whole.text, visit, user, err);
+}
+
+static void destroy(lade_source *source)
+{
+    lade_source_release(((subtree_source *)source)->parent);
+}
+
+static const lade_source_ops ops = {
+    .stat = stat_file, .open = open_file, .list = list, .destroy = destroy};
+
+lade_status lade_subtree_source_open(lade_source **out, lade_source *parent, const char *folder,
+                                     lade_error *err)
+{
+    *out = NULL;
+    char *name = lade_format(parent->os->env, "%s/%s", parent->name, folder);
+    subtree_source *tree = name ? lade_source_create(sizeof *tree, &ops, parent->os, name) : NULL;
+    lade_free(parent->os->env, name);
+    if (!tree)
+        return lade_fail_memory(err);
+    tree->parent = lade_source_retain(parent);
+    tree->folder = tree->source.name + strlen(parent->name) + 1;
+    *out = &tree->source;
+    return LADE_OK;
+}

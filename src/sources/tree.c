@@ -1,0 +1,114 @@
+#include "sources/tree.h"
+
+static lade_status fail_too_many(const lade_env *env, lade_error *err)
+{
+    return lade_fail(err, LADE_LIMIT, "the listing is over the limit files (%" PRIu64 ")",
+                     env->limits.files);
+}
+
+static lade_status collect(void *user, const char *name, lade_entry_type type, lade_error *err)
+{
+    lade_listing *listing = user;
+    const lade_env *env = listing->text.env;
+    if (listing->entries.count >= env->limits.files)
+        return fail_too_many(env, err);
+    lade_listed entry = {lade_arena_string(&listing->text, name), type};
+    return entry.name && lade_array_push(env, &listing->entries, entry) ? LADE_OK
+                                                                        : lade_fail_memory(err);
+}
+
+/* A folder sorts as if its name ended in `/`, so that a walk gives whole paths in byte order. */
+static int compare(const void *left, const void *right)
+{
+    const lade_listed *a = left, *b = right;
+    size_t i = 0;
+    while (a->name[i] && a->name[i] == b->name[i])
+        i++;
+    int next_a = a->name[i] ? (uint8_t)a->name[i] : a->type == LADE_ENTRY_FOLDER ? '/' : 0;
+    int next_b = b->name[i] ? (uint8_t)b->name[i] : b->type == LADE_ENTRY_FOLDER ? '/' : 0;
+    return next_a != next_b ? next_a - next_b : (int)a->type - (int)b->type;
+}
+
+lade_status lade_tree_list(lade_listing *out, const lade_env *env, lade_source *const *sources,
+                           size_t count, const char *folder, lade_error *err)
+{
+    *out = (lade_listing){.text = {.env = env}};
+    bool found = !*folder;
+    for (size_t i = 0; i < count; i++) {
+        lade_status status = sources[i]->ops->list(sources[i], folder, collect, out, err);
+        if (status && status != LADE_MISSING)
+            return status;
+        found = found || !status;
+    }
+    lade_array_sort(&out->entries, compare);
+    lade_listed *entries = out->entries.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < out->entries.count; i++)
+        if (!kept || compare(&entries[kept - 1], &entries[i]) != 0)
+            entries[kept++] = entries[i];
+    out->entries.count = kept;
+    return found ? LADE_OK : LADE_MISSING;
+}
+
+void lade_listing_free(lade_listing *listing)
+{
+    lade_array_free(listing->text.env, &listing->entries);
+    lade_arena_free(&listing->text);
+}
+
+typedef struct walk {
+    const lade_env *env;
+    lade_source *const *sources;
+    size_t count;
+    const lade_tree_visitor *visitor;
+    lade_error *err;
+    uint64_t visited;
+    lade_path path;
+} walk;
+
+static lade_status walk_folder(walk *w, uint64_t depth);
+
+static lade_status walk_entry(walk *w, const lade_listed *entry, uint64_t depth)
+{
+    const lade_tree_visitor *visitor = w->visitor;
+    if (++w->visited > w->env->limits.files)
+        return fail_too_many(w->env, w->err);
+    if (!lade_path_push(&w->path, entry->name, strlen(entry->name)))
+        return lade_fail(w->err, LADE_LIMIT, "the path of %s is over %d bytes", entry->name,
+                         LADE_PATH_MAX - 1);
+    bool folder = entry->type == LADE_ENTRY_FOLDER;
+    if (folder && visitor->enters && !visitor->enters(visitor->user, w->path.text))
+        return LADE_OK;
+    lade_status status = visitor->visit(visitor->user, w->path.text, entry->type, w->err);
+    if (status || !folder)
+        return status;
+    status = walk_folder(w, depth + 1);
+    return status == LADE_MISSING ? LADE_OK : status; /* removed since it was listed */
+}
+
+static lade_status walk_folder(walk *w, uint64_t depth)
+{
+    if (depth > w->env->limits.nesting)
+        return lade_fail(w->err, LADE_LIMIT,
+                         "folders are over the limit nesting (%" PRIu64 ") at %s",
+                         w->env->limits.nesting, w->path.text);
+    lade_listing listing;
+    lade_status status =
+        lade_tree_list(&listing, w->env, w->sources, w->count, w->path.text, w->err);
+    if (!status && w->visitor->survey)
+        status = w->visitor->survey(w->visitor->user, w->path.text, &listing, w->err);
+    size_t length = w->path.length;
+    for (size_t i = 0; !status && i < listing.entries.count; i++) {
+        status = walk_entry(w, &listing.entries.items[i], depth);
+        lade_path_cut(&w->path, length);
+    }
+    lade_listing_free(&listing);
+    return status;
+}
+
+lade_status lade_tree_walk(const lade_env *env, lade_source *const *sources, size_t count,
+                           const char *folder, const lade_tree_visitor *visitor, lade_error *err)
+{
+    walk w = {.env = env, .sources = sources, .count = count, .visitor = visitor, .err = err};
+    return lade_path_child(&w.path, "", folder) ? walk_folder(&w, 0) : LADE_MISSING;
+}

@@ -1,0 +1,38 @@
+/* The merged folders of several sources, in order. */
+#ifndef LADE_SOURCES_TREE_H
+#define LADE_SOURCES_TREE_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "sources/source.h"
+
+typedef struct lade_listed {
+    const char *name;
+    lade_entry_type type;
+} lade_listed;
+
+/* Each name once for each of its types, in the byte order of the paths that they lead to. */
+typedef struct lade_listing {
+    lade_arena text;
+    LADE_ARRAY(lade_listed) entries;
+} lade_listing;
+
+/* LADE_MISSING, with `err` untouched, if no source has the folder. Free `*out` in any case. */
+lade_status lade_tree_list(lade_listing *out, const lade_env *env, lade_source *const *sources,
+                           size_t count, const char *folder, lade_error *err);
+void lade_listing_free(lade_listing *listing);
+
+typedef struct lade_tree_visitor {
+    bool (*enters)(void *user, const char *folder); /* NULL: every folder */
+    lade_visit_fn *visit;                           /* is given whole paths, in byte order */
+    /* If set, sees each folder's listing before its entries are visited. */
+    lade_status (*survey)(void *user, const char *folder, const lade_listing *listing,
+                          lade_error *err);
+    void *user;
+} lade_tree_visitor;
+
+/* Visits everything below `folder`. Misses as lade_tree_list does. */
+lade_status lade_tree_walk(const lade_env *env, lade_source *const *sources, size_t count,
+                           const char *folder, const lade_tree_visitor *visitor, lade_error *err);
+
+#endif
