@@ -263,11 +263,19 @@ const char *lade_path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+const char *lade_path_extension(const char *path, size_t *length)
+{
+    size_t whole = strlen(path), depth;
+    const char *dot = strrchr(lade_path_name(innermost(path, whole, &depth)), '.');
+    *length = dot ? (size_t)(path + whole - depth - dot - 1) : 0;
+    return dot ? dot + 1 : "";
+}
+
 bool lade_path_has_extension(const char *path, const char *extensions)
 {
-    size_t length = strlen(path), depth;
-    const char *dot = strrchr(lade_path_name(innermost(path, length, &depth)), '.');
-    return dot && lade_word_in(dot + 1, (size_t)(path + length - depth - dot - 1), extensions);
+    size_t length;
+    const char *extension = lade_path_extension(path, &length);
+    return lade_word_in(extension, length, extensions);
 }
 
 const char *lade_path_below(const char *path, const char *folder)

@@ -68,6 +68,9 @@ lade_status lade_path_member(lade_path *out, const char *package, const char *me
 /* What follows the last `/`. */
 const char *lade_path_name(const char *path);
 
+/* What follows the last dot of the file's, or innermost member's, name; `*length` is 0 if none. */
+const char *lade_path_extension(const char *path, size_t *length);
+
 /* Whether the file, or innermost member, has one of the space-separated, lower-case `extensions`.
  */
 bool lade_path_has_extension(const char *path, const char *extensions);

@@ -1,0 +1,210 @@
+#include "graph/walk.h"
+
+#include "roots/request.h"
+
+lade_status lade_graph_create(lade_graph **out, lade_context *context,
+                              const lade_graph_options *options, lade_error *err)
+{
+    *out = NULL;
+    lade_graph *graph = lade_alloc_zeroed(&context->env, 1, sizeof *graph);
+    if (!graph)
+        return lade_fail_memory(err);
+    graph->context = context;
+    graph->options = *options;
+    graph->arena.env = &context->env;
+    lade_mutex_init(&graph->mutex);
+    lade_mutex_init(&graph->setup_mutex);
+    lade_mutex_lock(&context->mutex);
+    graph->scanners = context->scanners;
+    lade_mutex_unlock(&context->mutex);
+    graph->diagnostics = lade_diagnostics_create(&context->env);
+    if (!graph->diagnostics) {
+        lade_graph_free(graph);
+        return lade_fail_memory(err);
+    }
+    *out = graph;
+    return LADE_OK;
+}
+
+static void unpin(const lade_env *env, lade_graph_root *owner)
+{
+    for (size_t i = 0; i < owner->overlays.capacity; i++) {
+        lade_mod_set *overlay = owner->overlays.slots[i].value;
+        if (overlay)
+            lade_mod_set_free(overlay);
+        lade_free(env, overlay);
+    }
+    lade_map_free(&owner->overlays);
+    lade_map_free(&owner->nodes);
+    lade_manifest_free(&owner->settings);
+    lade_stack_release(owner->stack);
+    lade_free(env, owner);
+}
+
+void lade_graph_free(lade_graph *graph)
+{
+    if (!graph)
+        return;
+    const lade_env *env = &graph->context->env;
+    for (size_t i = 0; i < graph->roots.count; i++)
+        unpin(env, graph->roots.items[i]);
+    for (size_t i = 0; i < graph->kept_arenas.count; i++)
+        lade_arena_free(&graph->kept_arenas.items[i]);
+    for (size_t i = 0; i < graph->kept_documents.count; i++)
+        lade_bytes_free(&graph->kept_documents.items[i]);
+    lade_array_free(env, &graph->roots);
+    lade_array_free(env, &graph->nodes);
+    lade_array_free(env, &graph->kept_arenas);
+    lade_array_free(env, &graph->kept_documents);
+    lade_diagnostics_free(graph->diagnostics);
+    lade_arena_free(&graph->arena);
+    lade_mutex_destroy(&graph->setup_mutex);
+    lade_mutex_destroy(&graph->mutex);
+    lade_free(env, graph);
+}
+
+lade_status lade_graph_report(lade_diagnostics *list, const lade_graph_root *owner, const char *path,
+                              lade_diagnostic diagnostic, lade_locator *text, size_t offset)
+{
+    char *address = lade_format(&list->env, "%s%s", owner->root->prefix, path);
+    if (!address)
+        return LADE_NO_MEMORY;
+    diagnostic.file = address;
+    lade_status status = text && text->text ? lade_diagnostics_add_at(list, &diagnostic, text, offset)
+                                            : lade_diagnostics_add(list, &diagnostic);
+    lade_free(&list->env, address);
+    return status;
+}
+
+static lade_status load_settings(lade_graph *graph, lade_graph_root *owner)
+{
+    lade_manifest *settings = &owner->settings;
+    lade_error fault;
+    const char *name;
+    lade_status status = lade_manifest_load_own(settings, owner->stack, LADE_TWIN_MANIFEST, &fault);
+    if (!status)
+        status = lade_manifest_twin_name(&name, settings, &fault);
+    if (!status || status == LADE_NO_MEMORY)
+        return status;
+    lade_locator text = {.text = settings->text.data, .size = settings->text.size};
+    lade_mutex_lock(&graph->mutex);
+    status = lade_graph_report(graph->diagnostics, owner, LADE_TWIN_MANIFEST,
+                               (lade_diagnostic){.code = status, .message = fault.message}, &text,
+                               settings->bad_offset);
+    lade_mutex_unlock(&graph->mutex);
+    return status;
+}
+
+static lade_status pin_new(lade_graph_root **out, lade_graph *graph, lade_root *root, lade_error *err)
+{
+    const lade_env *env = &graph->context->env;
+    lade_graph_root *owner = lade_alloc(env, sizeof *owner);
+    if (!owner)
+        return lade_fail_memory(err);
+    *owner = (lade_graph_root){.root = root, .nodes = {.env = env}, .overlays = {.env = env}};
+    lade_stack *view = graph->options.view;
+    lade_status status = LADE_OK;
+    if (view && view->root == root)
+        owner->stack = lade_stack_retain(view);
+    else
+        status = lade_root_snapshot(&owner->stack, root, err);
+    if (!status && (load_settings(graph, owner) || !lade_array_push(env, &graph->roots, owner)))
+        status = lade_fail_memory(err);
+    if (status)
+        unpin(env, owner);
+    else
+        *out = owner;
+    return status;
+}
+
+lade_status lade_graph_pin(lade_graph_root **out, lade_graph *graph, lade_root *root, lade_error *err)
+{
+    *out = NULL;
+    lade_mutex_lock(&graph->setup_mutex);
+    for (size_t i = 0; i < graph->roots.count && !*out; i++)
+        if (graph->roots.items[i]->root == root)
+            *out = graph->roots.items[i];
+    lade_status status = *out ? LADE_OK : pin_new(out, graph, root, err);
+    lade_mutex_unlock(&graph->setup_mutex);
+    return status;
+}
+
+/* A mod that cannot be put in order is its project's to report; it is then read through less. */
+static lade_mod_set *make_overlay(lade_graph_root *owner, lade_key id)
+{
+    const lade_env *env = owner->nodes.env;
+    lade_mod_set *set = lade_alloc(env, sizeof *set);
+    if (!set)
+        return NULL;
+    lade_mod_set_init(set, owner->stack);
+    id.text = lade_arena_text(&set->arena, id.text, id.length);
+    if (id.text && lade_mod_set_add(set, id.text, NULL) != LADE_NO_MEMORY &&
+        lade_map_put(&owner->overlays, id, set))
+        return set;
+    lade_mod_set_free(set);
+    lade_free(env, set);
+    return NULL;
+}
+
+lade_status lade_graph_overlay(const lade_mod_set **out, lade_graph *graph, lade_graph_root *owner,
+                               lade_key id)
+{
+    lade_mutex_lock(&graph->setup_mutex);
+    *out = lade_map_get(&owner->overlays, id);
+    if (!*out)
+        *out = make_overlay(owner, id);
+    lade_mutex_unlock(&graph->setup_mutex);
+    return *out ? LADE_OK : LADE_NO_MEMORY;
+}
+
+lade_node *lade_graph_node(lade_graph *graph, lade_graph_root *owner, lade_key path, uint64_t size)
+{
+    lade_node *node = lade_map_get(&owner->nodes, path);
+    if (node)
+        return node;
+    node = lade_arena_alloc(&graph->arena, 1, sizeof *node);
+    path.text = lade_arena_text(&graph->arena, path.text, path.length);
+    if (!node || !path.text)
+        return NULL;
+    *node = (lade_node){.owner = owner, .path = path.text, .size = size};
+    return lade_array_push(graph->arena.env, &graph->nodes, node) &&
+                   lade_map_put(&owner->nodes, path, node)
+               ? node
+               : NULL;
+}
+
+lade_node *lade_graph_start(lade_graph *graph, lade_graph_root *owner, const char *path,
+                            const char *reason)
+{
+    lade_node *node = lade_graph_node(graph, owner, lade_key_of_string(path), 0);
+    if (node && !node->reason)
+        node->reason = reason;
+    return node;
+}
+
+lade_status lade_graph_start_at(lade_node **out, lade_graph *graph, const char *address,
+                                const char *reason, lade_error *err)
+{
+    *out = NULL;
+    lade_request request;
+    lade_status status = lade_request_at(&request, graph->context, address, err);
+    if (status)
+        return status;
+    lade_graph_root *owner;
+    lade_asset asset = {0};
+    status = lade_graph_pin(&owner, graph, request.stack->root, err);
+    if (!status) {
+        lade_stack_release(request.stack);
+        request.stack = lade_stack_retain(owner->stack);
+        status = lade_request_open(&asset, &request, err);
+    }
+    if (!status) {
+        *out = lade_graph_start(graph, owner, request.path.text, reason);
+        if (*out)
+            (*out)->size = asset.file.size;
+        else
+            status = lade_fail_memory(err);
+    }
+    lade_asset_close(&asset);
+    return lade_request_end(&request, status);
+}

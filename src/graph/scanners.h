@@ -1,0 +1,14 @@
+/* Which scanner reads a file. */
+#ifndef LADE_GRAPH_SCANNERS_H
+#define LADE_GRAPH_SCANNERS_H
+
+#include "roots/context.h"
+
+/* A host's scanner for the path's extension, else the tools', else the runtime's own, else NULL. */
+const lade_scanner *lade_scanner_for(const lade_scanner_entry *registered, const char *path);
+
+/* As lade_scanner_register, but any of a host's wins over it. Adding one twice changes nothing. */
+lade_status lade_scanner_register_standard(lade_context *context, const lade_scanner *scanner,
+                                           lade_error *err);
+
+#endif

@@ -1,0 +1,215 @@
+/* One node: open it, show it to the hooks and its scanner, and keep its edges. */
+#include "graph/scanners.h"
+#include "graph/walk.h"
+#include "sources/zip.h"
+
+/* A file up to this size costs more to open again than to keep. */
+enum { SMALL_FILE = 16 * 1024 };
+
+const char *lade_scan_path(const lade_scan *scan)
+{
+    return scan->node->path;
+}
+
+const lade_env *lade_scan_env(const lade_scan *scan)
+{
+    return scan->arena.env;
+}
+
+lade_arena *lade_scan_arena(lade_scan *scan)
+{
+    return &scan->arena;
+}
+
+const lade_value *lade_scan_settings(const lade_scan *scan)
+{
+    return scan->node->owner->settings.top;
+}
+
+bool lade_scan_wants_parsed(const lade_scan *scan)
+{
+    return scan->worker->graph->options.keep_parsed;
+}
+
+void lade_scan_keep(lade_scan *scan, const void *parsed)
+{
+    scan->parsed = lade_scan_wants_parsed(scan) ? parsed : NULL;
+}
+
+lade_status lade_scan_report(lade_scan *scan, lade_severity severity, lade_status code,
+                             size_t offset, const char *message, const char *fix)
+{
+    lade_node *node = scan->node;
+    if (severity == LADE_SEVERITY_ERROR && !node->status)
+        node->status = code;
+    lade_diagnostic diagnostic = {.severity = severity, .code = code, .message = message, .fix = fix};
+    lade_status status =
+        lade_graph_report(scan->worker->diagnostics, node->owner, node->path, diagnostic,
+                          offset == LADE_NO_OFFSET ? NULL : &scan->text, offset);
+    if (status)
+        scan->fatal = status;
+    return status;
+}
+
+/* A failure to read the node is its diagnostic. */
+static lade_status fail_node(lade_scan *scan, lade_status status, const lade_error *fault)
+{
+    if (status == LADE_MISSING)
+        return lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_CHANGED, LADE_NO_OFFSET,
+                                "the file was removed while the project was being read", NULL);
+    return lade_scan_parse_failed(scan, LADE_NO_OFFSET, fault);
+}
+
+static lade_status link_first_member(lade_scan *scan)
+{
+    lade_node *node = scan->node;
+    lade_source *package;
+    lade_error fault = {0};
+    lade_path member;
+    node->kind = "usd";
+    lade_status status =
+        lade_package_open(&package, node->owner->stack, node->path, &scan->worker->packages, &fault);
+    if (status) {
+        fault.status = status == LADE_CORRUPT ? LADE_MALFORMED : status;
+        return fail_node(scan, status, &fault);
+    }
+    const char *first = lade_zip_source_first(package);
+    if (!first || !lade_path_has_extension(first, "usd usda usdc usdz"))
+        status = lade_fail(&fault, LADE_MALFORMED, "the package's first member must be a USD layer");
+    else
+        status = lade_path_member(&member, node->path, first, &fault);
+    lade_source_release(package);
+    return status ? fail_node(scan, status, &fault) : lade_scan_link(scan, member.text, "root layer");
+}
+
+static lade_status run_scanner(lade_scan *scan, const lade_scanner *scanner)
+{
+    lade_node *node = scan->node;
+    node->kind = scanner->kind;
+    lade_status status = scanner->scan(scanner->user, scan, scan->text.text, scan->text.size);
+    if (!status || status == LADE_NO_MEMORY || scan->fatal || node->status)
+        return status == LADE_NO_MEMORY ? status : LADE_OK;
+    const char *message = lade_arena_format(&scan->arena, "the %s scanner cannot read this file",
+                                            scanner->kind);
+    return message ? lade_scan_report(scan, LADE_SEVERITY_ERROR, status, LADE_NO_OFFSET, message, NULL)
+                   : LADE_NO_MEMORY;
+}
+
+static bool may_keep(lade_scan *scan, uint64_t size)
+{
+    const lade_graph_options *options = &scan->worker->graph->options;
+    atomic_size_t *kept = &scan->worker->walk->bytes_kept;
+    return size <= SMALL_FILE && *kept < options->keep_bytes &&
+           atomic_fetch_add(kept, (size_t)size) < options->keep_bytes;
+}
+
+/* Points `scan->text` at the whole file, in the node's keeping or in `*document`; or, if nothing
+ * needs more, at its start in `head`. */
+static lade_status load(lade_scan *scan, lade_file *file, bool whole, lade_bytes *document,
+                        char *head, lade_error *err)
+{
+    lade_node *node = scan->node;
+    lade_status status;
+    if (may_keep(scan, file->size)) {
+        char *bytes = lade_arena_alloc(&scan->worker->arena, (size_t)file->size + 1, 1);
+        if (!bytes)
+            return lade_fail_memory(err);
+        scan->text = (lade_locator){.text = bytes, .size = (size_t)file->size};
+        status = lade_file_read_at(bytes, file, 0, scan->text.size, err);
+        node->bytes = status ? NULL : bytes;
+    } else if (whole) {
+        status = lade_file_read_all(document, file, "the file", scan->arena.env->limits.document_bytes,
+                                    "document_bytes", err);
+        scan->text = (lade_locator){.text = document->data, .size = document->size};
+    } else {
+        size_t size = file->size < LADE_GRAPH_HEAD_SIZE ? (size_t)file->size : LADE_GRAPH_HEAD_SIZE;
+        scan->text = (lade_locator){.text = head, .size = size};
+        status = lade_file_read_at(head, file, 0, size, err);
+    }
+    node->hashed = !status && !node->bytes && scan->text.size == file->size &&
+                   scan->worker->graph->options.inspect;
+    if (node->hashed)
+        node->hash = lade_key_of(scan->text.text, scan->text.size).hash;
+    return status;
+}
+
+static lade_status examine(lade_scan *scan, lade_bytes *document)
+{
+    lade_worker *worker = scan->worker;
+    const lade_graph_options *options = &worker->graph->options;
+    lade_node *node = scan->node;
+    bool is_package = lade_path_has_extension(node->path, "usdz");
+    const lade_scanner *scanner =
+        is_package ? NULL : lade_scanner_for(worker->graph->scanners, node->path);
+    if (!scanner && !options->inspect)
+        return is_package ? link_first_member(scan) : LADE_OK;
+
+    char head[LADE_GRAPH_HEAD_SIZE + 1] = "";
+    lade_error fault;
+    lade_asset asset;
+    lade_status status = lade_asset_open(&asset, node->owner->stack, lade_key_of_string(node->path),
+                                         &worker->packages, &fault);
+    if (!status) {
+        node->size = asset.file.size;
+        status = load(scan, &asset.file, scanner != NULL, document, head, &fault);
+        lade_asset_close(&asset);
+    }
+    if (status)
+        return fail_node(scan, status, &fault);
+    if (options->inspect)
+        status = options->inspect(options->user, scan, node, scan->text.text, scan->text.size);
+    if (status || node->barred || node->status)
+        return status;
+    return scanner ? run_scanner(scan, scanner) : is_package ? link_first_member(scan) : LADE_OK;
+}
+
+/* Hands the graph what the scanner's result points into. */
+static lade_status keep_parsed(lade_scan *scan, lade_bytes *document)
+{
+    lade_graph *graph = scan->worker->graph;
+    const lade_env *env = scan->arena.env;
+    lade_mutex_lock(&graph->mutex);
+    bool kept = lade_array_push(env, &graph->kept_arenas, scan->arena);
+    if (kept) {
+        scan->arena = (lade_arena){.env = env};
+        kept = lade_array_push(env, &graph->kept_documents, *document);
+    }
+    lade_mutex_unlock(&graph->mutex);
+    if (!kept)
+        return LADE_NO_MEMORY;
+    scan->node->parsed = scan->parsed;
+    scan->node->bytes = scan->text.text;
+    *document = (lade_bytes){0};
+    return LADE_OK;
+}
+
+lade_status lade_visit_node(lade_worker *worker, lade_node *node)
+{
+    const lade_graph_options *options = &worker->graph->options;
+    if (lade_root_is_closed(node->owner->root))
+        return LADE_RETIRED;
+    if (options->admit)
+        options->admit(options->user, node);
+    if (node->barred)
+        return LADE_OK;
+
+    lade_scan scan = {.worker = worker, .node = node, .arena = {.env = worker->arena.env}};
+    lade_bytes document = {0};
+    lade_path package;
+    worker->edges.count = 0;
+    lade_status status = examine(&scan, &document);
+    if (!status && options->ships_packages && lade_path_split_package(&package, NULL, node->path))
+        status = lade_scan_link(&scan, package.text, "package");
+    status = scan.fatal ? scan.fatal : status;
+    if (!status && scan.parsed)
+        status = keep_parsed(&scan, &document);
+    if (!status && worker->edges.count) {
+        node->edges = lade_arena_copy(&worker->arena, worker->edges.items,
+                                      worker->edges.count * sizeof *node->edges);
+        node->edge_count = node->edges ? (uint32_t)worker->edges.count : 0;
+        status = node->edges ? LADE_OK : LADE_NO_MEMORY;
+    }
+    lade_bytes_free(&document);
+    lade_arena_free(&scan.arena);
+    return status;
+}

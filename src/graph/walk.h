@@ -1,0 +1,53 @@
+/* What the parts of a walk share. */
+#ifndef LADE_GRAPH_WALK_H
+#define LADE_GRAPH_WALK_H
+
+#include "graph/graph.h"
+#include "graph/scan.h"
+#include "roots/asset.h"
+#include "roots/mod.h"
+
+/* What one thread keeps from one document to the next. */
+typedef struct lade_worker {
+    lade_graph *graph;
+    struct lade_walk *walk;
+    lade_arena arena; /* goes to the graph at the end */
+    lade_diagnostics *diagnostics;
+    lade_package_cache packages;
+    LADE_ARRAY(lade_edge) edges; /* of the document in hand */
+} lade_worker;
+
+typedef struct lade_walk {
+    lade_graph *graph;
+    lade_condition changed;
+    size_t next, done, busy, waiting; /* under the graph's mutex, as `fault` is */
+    lade_error fault;
+    atomic_size_t bytes_kept;
+} lade_walk;
+
+struct lade_scan {
+    lade_worker *worker;
+    lade_node *node;
+    lade_locator text;
+    lade_arena arena;
+    const void *parsed;
+    lade_status fatal; /* ends the walk, whatever the scanner returns */
+};
+
+/* The node for a file that exists, added to the walk if it is new. The caller holds the mutex. */
+lade_node *lade_graph_node(lade_graph *graph, lade_graph_root *owner, lade_key path, uint64_t size);
+
+/* The mods that a file of the mod `id` is read through: its dependencies, and then itself. */
+lade_status lade_graph_overlay(const lade_mod_set **out, lade_graph *graph, lade_graph_root *owner,
+                               lade_key id);
+
+/* Reads and scans one node. Fails only for what ends the walk. */
+lade_status lade_visit_node(lade_worker *worker, lade_node *node);
+
+/* Adds an edge from the document to a normal path of its own root. */
+lade_status lade_scan_link(lade_scan *scan, const char *path, const char *kind);
+
+/* After the walk: the diagnostics for broken edges. */
+lade_status lade_graph_report_edges(lade_graph *graph);
+
+#endif
