@@ -50,7 +50,8 @@ typedef enum lade_status {
     LADE_LFS_POINTER = 27, /* a Git LFS pointer stands where the content should */
     LADE_BAD_HEADER = 28,  /* an image or sound does not start as its extension says */
     LADE_CONFLICT = 29,    /* two things claim one name */
-    LADE_NETWORK = 30      /* a transfer failed; the message has its reason */
+    LADE_NETWORK = 30,     /* a transfer failed; the message has its reason */
+    LADE_OTHER_TWIN = 31   /* in diagnostics: the file ships in another Twin's pack */
 } lade_status;
 
 /* Filled in when a call fails, and left alone when it succeeds. Every call accepts NULL for it.

@@ -35,6 +35,7 @@ static const char *const names[] = {
     [LADE_BAD_HEADER] = "bad-header",
     [LADE_CONFLICT] = "conflict",
     [LADE_NETWORK] = "network",
+    [LADE_OTHER_TWIN] = "other-twin",
 };
 
 const char *lade_status_name(lade_status status)

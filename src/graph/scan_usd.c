@@ -1,10 +1,9 @@
 /* The files that a USD layer names. */
 #include "formats/usd/layer.h"
 #include "graph/scan.h"
+#include "graph/scanners.h"
 
 #include <string.h>
-
-lade_status lade_scan_usd(void *user, lade_scan *scan, const void *data, size_t size);
 
 /* In a clip template, each run of `#` stands for any text. */
 static bool matches_template(void *user, const char *name)

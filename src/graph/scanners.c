@@ -4,7 +4,7 @@
 
 /* The formats that a scene needs, which every program has. */
 static const lade_scanner built_in[] = {
-    {sizeof(lade_scanner), "", "", NULL, NULL},
+    {sizeof(lade_scanner), "usd", "usd usda usdc", lade_scan_usd, NULL},
 };
 
 const lade_scanner *lade_scanner_for(const lade_scanner_entry *registered, const char *path)
@@ -27,7 +27,8 @@ const lade_scanner *lade_scanner_for(const lade_scanner_entry *registered, const
 
 static bool is_registered(const lade_scanner_entry *entry, const lade_scanner *scanner)
 {
-    while (entry && (entry->from_host || strcmp(entry->scanner.extensions, scanner->extensions) != 0))
+    while (entry &&
+           (entry->from_host || strcmp(entry->scanner.extensions, scanner->extensions) != 0))
         entry = entry->older;
     return entry != NULL;
 }
@@ -66,7 +67,8 @@ static lade_status add(lade_context *context, const lade_scanner *given, bool fr
     return added ? LADE_OK : lade_fail_memory(err);
 }
 
-lade_status lade_scanner_register(lade_context *context, const lade_scanner *scanner, lade_error *err)
+lade_status lade_scanner_register(lade_context *context, const lade_scanner *scanner,
+                                  lade_error *err)
 {
     return add(context, scanner, true, err);
 }

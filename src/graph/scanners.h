@@ -11,4 +11,7 @@ const lade_scanner *lade_scanner_for(const lade_scanner_entry *registered, const
 lade_status lade_scanner_register_standard(lade_context *context, const lade_scanner *scanner,
                                            lade_error *err);
 
+/* The runtime's own. */
+lade_status lade_scan_usd(void *user, lade_scan *scan, const void *data, size_t size);
+
 #endif

@@ -1,5 +1,7 @@
 #include "project/scanners/scanners.h"
 
+#include "graph/scanners.h"
+
 typedef struct format {
     const char *kind, *extensions;
     lade_format_scan *scan;
@@ -40,7 +42,7 @@ lade_status lade_register_tool_scanners(lade_context *context, lade_error *err)
     for (size_t i = 0; !status && i < LADE_COUNT(formats); i++) {
         lade_scanner scanner = {sizeof scanner, formats[i].kind, formats[i].extensions, scan_format,
                                 (void *)&formats[i]};
-        status = lade_scanner_register(context, &scanner, err);
+        status = lade_scanner_register_standard(context, &scanner, err);
     }
     return status;
 }
