@@ -6,6 +6,7 @@
 #include <lade/bytes.h>
 #include <lade/context.h>
 #include <lade/diagnostics.h>
+#include <lade/model.h>
 #include <lade/mods.h>
 #include <lade/read.h>
 #include <lade/root.h>

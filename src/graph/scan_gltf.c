@@ -2,8 +2,7 @@
  * importer would refuse may still suit the game's own. */
 #include "formats/gltf/gltf.h"
 #include "graph/scan.h"
-
-lade_status lade_scan_gltf(void *user, lade_scan *scan, const void *data, size_t size);
+#include "graph/scanners.h"
 
 /* Where a `uri` may be. `*` stands for every item of a list. */
 static const struct {

@@ -5,6 +5,7 @@
 /* The formats that a scene needs, which every program has. */
 static const lade_scanner built_in[] = {
     {sizeof(lade_scanner), "usd", "usd usda usdc", lade_scan_usd, NULL},
+    {sizeof(lade_scanner), "gltf", "gltf glb", lade_scan_gltf, NULL},
 };
 
 const lade_scanner *lade_scanner_for(const lade_scanner_entry *registered, const char *path)

@@ -13,5 +13,6 @@ lade_status lade_scanner_register_standard(lade_context *context, const lade_sca
 
 /* The runtime's own. */
 lade_status lade_scan_usd(void *user, lade_scan *scan, const void *data, size_t size);
+lade_status lade_scan_gltf(void *user, lade_scan *scan, const void *data, size_t size);
 
 #endif
