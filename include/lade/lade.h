@@ -6,11 +6,13 @@
 #include <lade/bytes.h>
 #include <lade/context.h>
 #include <lade/diagnostics.h>
+#include <lade/ids.h>
 #include <lade/model.h>
 #include <lade/mods.h>
 #include <lade/read.h>
 #include <lade/root.h>
 #include <lade/scanner.h>
+#include <lade/sprites.h>
 #include <lade/status.h>
 
 #endif

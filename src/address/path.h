@@ -78,6 +78,13 @@ bool lade_path_has_extension(const char *path, const char *extensions);
 /* What follows "`folder`/" in `path`, or NULL if it is not below that folder. */
 const char *lade_path_below(const char *path, const char *folder);
 
+/* Whether a path in a manifest starts with `./` or `../`, and so lies beside that manifest. */
+static inline bool lade_starts_beside(const char *path)
+{
+    path += path[0] == '.' && path[1] == '.';
+    return path[0] == '.' && (path[1] == '/' || path[1] == '\\');
+}
+
 static inline lade_key lade_path_key(const lade_path *path)
 {
     return lade_key_of(path->text, path->length);

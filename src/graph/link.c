@@ -27,7 +27,8 @@ static lade_edge *add_edge(linking *l)
     lade_worker *worker = scan->worker;
     const lade_reference *reference = l->reference;
     const char *kind = reference->kind ? reference->kind : "reference";
-    const lade_edge *last = worker->edges.count ? &worker->edges.items[worker->edges.count - 1] : NULL;
+    const lade_edge *last =
+        worker->edges.count ? &worker->edges.items[worker->edges.count - 1] : NULL;
     lade_edge edge = {
         .from = scan->node,
         .authored = lade_arena_string(&worker->arena, reference->authored),
@@ -201,12 +202,6 @@ static lade_status link_matches(linking *l)
     return status || l->found ? status : LADE_MISSING;
 }
 
-static bool starts_beside(const char *path)
-{
-    path += path[0] == '.' && path[1] == '.';
-    return path[0] == '.' && (path[1] == '/' || path[1] == '\\');
-}
-
 static lade_status link_spelling(linking *l, const char *spelling)
 {
     size_t flags = l->reference->flags;
@@ -214,7 +209,7 @@ static lade_status link_spelling(linking *l, const char *spelling)
     lade_resolve_rules rules = {flags & LADE_REFERENCE_LITERAL_BACKSLASH ? LADE_BACKSLASH_LITERAL
                                                                          : LADE_BACKSLASH_SEPARATES,
                                 .authored = true};
-    bool from_root = (flags & LADE_REFERENCE_FROM_ROOT) && !starts_beside(spelling);
+    bool from_root = (flags & LADE_REFERENCE_FROM_ROOT) && !lade_starts_beside(spelling);
     lade_root *root;
     l->owner = NULL;
     l->fault.status = LADE_OK;
@@ -243,7 +238,8 @@ static lade_status link_reference(linking *l)
         return status;
     while (status == LADE_MISSING && *other)
         status = link_spelling(l, *other++);
-    return status == LADE_MISSING ? link_spelling(l, reference->path) : status; /* for its message */
+    return status == LADE_MISSING ? link_spelling(l, reference->path)
+                                  : status; /* for its message */
 }
 
 static bool names_external(const lade_value *settings, const char *authored)
@@ -271,7 +267,8 @@ static bool deserves_mention(const lade_reference *reference, lade_status status
     if (!(reference->flags & LADE_REFERENCE_ANY_STRING))
         return true;
     if (lade_scheme_of(reference->path) == LADE_SCHEME_OTHER) /* most likely a credit or a link */
-        return !(reference->flags & LADE_REFERENCE_GUESS) && lade_has_asset_extension(reference->path);
+        return !(reference->flags & LADE_REFERENCE_GUESS) &&
+               lade_has_asset_extension(reference->path);
     return lade_looks_like_file(reference->path);
 }
 
@@ -323,10 +320,11 @@ lade_status lade_scan_add(lade_scan *scan, const lade_reference *given)
     uint64_t limit = scan->arena.env->limits.references;
     if (scan->worker->edges.count >= limit || scan->worker->edges.count >= UINT32_MAX / 2) {
         char message[96];
-        snprintf(message, sizeof message, "the file is over the limit references (%" PRIu64 ")", limit);
-        lade_status status = lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_LIMIT,
-                                              reference.length ? reference.offset : LADE_NO_OFFSET,
-                                              message, NULL);
+        snprintf(message, sizeof message, "the file is over the limit references (%" PRIu64 ")",
+                 limit);
+        lade_status status =
+            lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_LIMIT,
+                             reference.length ? reference.offset : LADE_NO_OFFSET, message, NULL);
         return status ? status : LADE_LIMIT;
     }
     lade_status status = add_checked(scan, &reference);

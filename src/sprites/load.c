@@ -1,0 +1,259 @@
+/* The public calls that read sheets and ids through a root. */
+#include "sprites/load.h"
+
+#include "roots/manifest.h"
+#include "roots/request.h"
+#include "roots/resolve.h"
+#include "roots/root.h"
+#include "sources/folder.h"
+#include "sprites/ids.h"
+
+#include <lade/address.h>
+#include <lade/read.h>
+
+/* Enough for any header that has a fixed place. */
+enum { FIRST_READ = 256 };
+
+lade_status lade_image_measure_file(lade_image_size *out, lade_file *file, lade_error *err)
+{
+    const lade_env *env = file->source->os->env;
+    uint64_t most = env->limits.document_bytes < SIZE_MAX ? env->limits.document_bytes : SIZE_MAX;
+    most = file->size < most ? file->size : most;
+    lade_buffer head = {.env = env};
+    lade_status status = LADE_OK;
+    *out = (lade_image_size){.needs_more = true};
+    while (!status && out->needs_more && head.size < most) {
+        size_t known = head.size, more = known ? known : FIRST_READ;
+        more = more < most - known ? more : (size_t)(most - known);
+        void *room = lade_buffer_extend(&head, more);
+        status = room ? lade_file_read_at(room, file, known, more, err) : lade_fail_memory(err);
+        if (!status)
+            *out = lade_image_measure(head.data, head.size);
+    }
+    lade_buffer_free(&head);
+    return status;
+}
+
+lade_status lade_image_resolve(lade_root **root, lade_path *path, lade_key *mod, lade_root *origin,
+                               const char *document, const char *reference, lade_error *err)
+{
+    const char *id = lade_path_below(document, LADE_MODS_FOLDER);
+    const char *end = id && !lade_root_is_library(origin) ? strchr(id, '/') : NULL;
+    *mod = end ? lade_key_of(id, (size_t)(end - id)) : (lade_key){0};
+    const char *base = !lade_starts_beside(reference) ? "" : end ? end + 1 : document;
+    lade_resolve_rules rules = {.backslash = LADE_BACKSLASH_SEPARATES, .authored = true};
+    return lade_resolve(root, path, origin->context, origin, base, reference, rules, err);
+}
+
+/* Points a request at the mod's own copy of its file, if there is one. */
+static void prefer_mod(lade_request *request, lade_key mod)
+{
+    lade_path own;
+    uint64_t size;
+    if (lade_path_child(&own, "", LADE_MODS_FOLDER) && lade_path_push(&own, mod.text, mod.length) &&
+        lade_path_push(&own, request->path.text, request->path.length) &&
+        lade_stack_stat(&size, request->stack, lade_path_key(&own), NULL) != LADE_MISSING) {
+        request->spelled = own;
+        request->path = lade_path_key(&request->spelled);
+    }
+}
+
+/* Begins a request for an image: in the manifest's own snapshot, unless it is in another root. */
+static lade_status request_image(lade_request *out, const lade_request *manifest,
+                                 const char *reference, lade_error *err)
+{
+    lade_root *root, *origin = manifest->stack->root;
+    lade_key mod;
+    lade_status status =
+        lade_image_resolve(&root, &out->spelled, &mod, origin, manifest->path.text, reference, err);
+    if (status)
+        return status;
+    out->path = lade_path_key(&out->spelled);
+    if (root != origin)
+        return lade_root_snapshot(&out->stack, root, err);
+    out->stack = lade_stack_retain(manifest->stack);
+    if (mod.length)
+        prefer_mod(out, mod);
+    return LADE_OK;
+}
+
+static const char *address_of(lade_fields *fields, const lade_request *request)
+{
+    return lade_fields_keep(
+        fields,
+        lade_arena_format(fields->arena, "%s%s", request->stack->root->prefix, request->path.text));
+}
+
+static lade_status measure_request(lade_image_size *out, const lade_request *image, lade_error *err)
+{
+    lade_asset asset;
+    lade_status status = lade_request_open(&asset, image, err);
+    if (status)
+        return status;
+    status = lade_image_measure_file(out, &asset.file, err);
+    lade_asset_close(&asset);
+    return lade_request_failed(image, status, err);
+}
+
+static const char *find_image(lade_image_size *size, void *manifest, lade_fields *fields,
+                              const lade_value *path)
+{
+    lade_request image;
+    lade_error cause;
+    const char *address = NULL;
+    lade_status status = request_image(&image, manifest, path->string, &cause);
+    if (!status) {
+        address = address_of(fields, &image);
+        status = lade_request_end(&image, measure_request(size, &image, &cause));
+    }
+    if (status)
+        lade_fields_error(fields, path, status,
+                          "a path starts at the root, or beside this file if it starts with ./",
+                          "%s", cause.message);
+    return status ? NULL : address;
+}
+
+/* Gives the caller the diagnostics, if it wants them, and their verdict. */
+static lade_status conclude(lade_diagnostics **out, lade_fields *fields, lade_status status,
+                            lade_error *err)
+{
+    if (!status && fields->out_of_memory)
+        status = lade_fail_memory(err);
+    if (!status) {
+        lade_diagnostics_sort(fields->diagnostics);
+        status = lade_diagnostics_verdict(fields->diagnostics, err);
+    }
+    if (out)
+        *out = fields->diagnostics;
+    else
+        lade_diagnostics_free(fields->diagnostics);
+    return status;
+}
+
+static bool lists_sheets(const lade_value *top, const char *path)
+{
+    return !lade_value_get(top, "image") &&
+           (lade_value_get(top, "sheets") || lade_value_get(top, "tilesets") ||
+            strcmp(lade_path_name(path), lade_path_name(LADE_SPRITESHEETS_PATH)) == 0);
+}
+
+static lade_status read_and_bind(lade_binder *binder, const lade_request *request, lade_error *err)
+{
+    lade_bytes text;
+    lade_status status = lade_asset_read_document(&text, request->stack, request->path.text, err);
+    if (status)
+        return status == LADE_MISSING ? lade_request_missed(request, true, err)
+                                      : lade_request_failed(request, status, err);
+    lade_fields *fields = &binder->fields;
+    fields->arena = &binder->out->arena;
+    fields->address = address_of(fields, request);
+    fields->text = (lade_locator){.text = text.data, .size = text.size};
+    if (lade_fields_parse(fields))
+        (lists_sheets(fields->top, request->path.text) ? lade_bind_spritesheets
+                                                       : lade_bind_descriptor)(binder);
+    lade_bytes_free(&text);
+    return LADE_OK;
+}
+
+lade_status lade_sheets_load(lade_sheets **out, lade_diagnostics **diagnostics, lade_root *root,
+                             const char *path, lade_error *err)
+{
+    *out = NULL;
+    if (diagnostics)
+        *diagnostics = NULL;
+    lade_request request;
+    lade_status status = lade_request_in_root(&request, root, path, err);
+    if (status)
+        return status;
+
+    const lade_env *env = &root->context->env;
+    lade_binder binder = {.fields = {.diagnostics = lade_diagnostics_create(env)},
+                          .out = lade_sheets_create(env),
+                          .find_image = find_image,
+                          .user = &request};
+    status = binder.out && binder.fields.diagnostics ? read_and_bind(&binder, &request, err)
+                                                     : lade_fail_memory(err);
+    status = conclude(diagnostics, &binder.fields, status, err);
+    if (status)
+        lade_sheets_free(binder.out);
+    else
+        *out = binder.out;
+    return lade_request_end(&request, status);
+}
+
+static void bind_ids(lade_ids *ids, lade_fields *fields)
+{
+    for (size_t i = 0; i < ids->list.count && !fields->out_of_memory; i++) {
+        lade_id_entry *entry = ids->list.items[i];
+        lade_bytes address;
+        lade_error cause;
+        lade_status status = lade_asset_source_relative_uri(
+            &address, ids->root->context, fields->address, entry->id.path, &cause);
+        if (status)
+            lade_fields_error(fields, entry->authored, status, NULL, "%s", cause.message);
+        else
+            entry->id.address =
+                lade_fields_keep(fields, lade_arena_string(&ids->arena, address.data));
+        lade_bytes_free(&address);
+    }
+}
+
+static void read_ids(lade_ids *ids, lade_fields *fields, const lade_request *request)
+{
+    ids->root = request->stack->root;
+    lade_manifest settings;
+    lade_error cause;
+    lade_status status =
+        lade_manifest_load_own(&settings, request->stack, LADE_TWIN_MANIFEST, &cause);
+    fields->arena = &ids->arena;
+    fields->address = address_of(fields, request);
+    fields->text = (lade_locator){.text = settings.text.data, .size = settings.text.size};
+    fields->top = settings.top;
+    if (status) {
+        lade_value at = {.offset = settings.bad_offset};
+        lade_fields_error(fields, &at, status, NULL, "%s", cause.message);
+    } else {
+        lade_ids_collect(ids, fields);
+        bind_ids(ids, fields);
+    }
+    lade_manifest_free(&settings);
+}
+
+lade_status lade_ids_load(lade_ids **out, lade_diagnostics **diagnostics, lade_root *root,
+                          lade_error *err)
+{
+    *out = NULL;
+    if (diagnostics)
+        *diagnostics = NULL;
+    lade_request request;
+    lade_status status = lade_request_in_root(&request, root, LADE_TWIN_MANIFEST, err);
+    if (status)
+        return status;
+
+    lade_ids *ids = lade_ids_create(&root->context->env);
+    lade_fields fields = {.diagnostics = lade_diagnostics_create(&root->context->env)};
+    if (ids && fields.diagnostics)
+        read_ids(ids, &fields, &request);
+    else
+        status = lade_fail_memory(err);
+    status = conclude(diagnostics, &fields, status, err);
+    if (status)
+        lade_ids_free(ids);
+    else
+        *out = ids;
+    return lade_request_end(&request, status);
+}
+
+lade_status lade_ids_read(lade_bytes *out, const lade_ids *ids, uint32_t number, lade_error *err)
+{
+    *out = (lade_bytes){0};
+    if (!ids)
+        return lade_fail(err, LADE_BAD_ARGUMENT, "the list of ids is NULL");
+    const lade_id *id = lade_ids_find(ids, number);
+    if (!id)
+        return lade_fail(err, LADE_MISSING,
+                         "no id has the number 0x%08" PRIx32 "; run `lade ids` to renew the header",
+                         number);
+    lade_status status = lade_read(out, ids->root->context, id->address, err);
+    return status ? lade_fail_in(err, status, id->name) : LADE_OK;
+}
