@@ -218,6 +218,7 @@ static bool decode_body(lade_pak_header *out, const uint8_t *bytes)
     out->info.total_bytes = field(bytes, AT_TOTAL_BYTES, 8);
     out->data_size = field(bytes, AT_DATA_SIZE, 8);
     out->records_size = field(bytes, AT_RECORDS_SIZE, 8);
+    out->info.has_records = out->records_size > 0;
     out->leaves_size = field(bytes, AT_LEAVES_SIZE, 8);
     out->root_size = field(bytes, AT_ROOT_SIZE, 8);
     memcpy(out->records_check, bytes + AT_RECORDS_CHECK, LADE_PAK_CHECK_MAX);

@@ -31,7 +31,7 @@ typedef struct lade_pak_info {
     uint64_t file_count;
     uint64_t total_bytes; /* of the files as they are read */
     uint64_t pack_bytes;  /* of the pack itself */
-    bool encrypted, is_signed;
+    bool encrypted, is_signed, has_records;
 } lade_pak_info;
 
 /* One file, as a walk of the index meets it. */

@@ -1,0 +1,122 @@
+/* One root's datasets: what it declares, what of that is installed, and what is needed. A catalog
+ * is also the source that serves the installed files. It reads its manifests when it is first used,
+ * and once. Every call is safe from any thread. */
+#ifndef LADE_DATASETS_CATALOG_H
+#define LADE_DATASETS_CATALOG_H
+
+#include "datasets/install.h"
+#include "os/thread.h"
+
+#define LADE_DATASETS_MANIFEST "Assets.toml"
+#define LADE_LIBRARY_MANIFESTS "manifests"
+
+typedef struct lade_catalog lade_catalog;
+typedef struct lade_catalog_entry lade_catalog_entry;
+
+/* A dataset's download, or its processed output. */
+typedef struct lade_part {
+    lade_catalog_entry *entry;
+    const lade_placement *placement; /* NULL in the output of a dataset with no step */
+    bool addressable;                /* false in a download whose output takes its path */
+    struct lade_part *next_here;     /* another part that unpacks into the same folder */
+    bool packed, packed_whole, packed_skipped;
+
+    /* The catalog's mutex guards the rest. */
+    bool probed, cached, skipped;
+    lade_node_info receipt;
+    lade_install *install; /* NULL until a file is looked for */
+    bool requested;
+    size_t scenes;
+} lade_part;
+
+struct lade_catalog_entry {
+    lade_catalog *catalog;
+    const lade_declaration *declaration;
+    const lade_store *store;
+    lade_part download, output;
+    bool packed_stale;
+    bool requested, dismissed; /* guarded by the catalog's mutex */
+};
+
+typedef struct lade_part_link {
+    lade_part *part;
+    struct lade_part_link *next;
+} lade_part_link;
+
+struct lade_catalog {
+    lade_source source;
+    lade_arena arena;
+    lade_source **own; /* the root's loose files, then its packs */
+    size_t own_count;
+    bool is_library, live, refuses_cache;
+    lade_store twin_store, global_store;
+    lade_mutex mutex;
+    atomic_bool loaded;
+
+    /* Set by the load, and then fixed. */
+    lade_declarations declarations;
+    bool has_manifest;
+    lade_catalog_entry *entries;
+    size_t count;
+    lade_map keys;   /* to entries */
+    lade_map placed; /* from a path to the parts there */
+    lade_map below;  /* from a folder to links to the parts somewhere below it */
+    lade_map packed; /* from a path or folder, as a record spells it, to what is packed there */
+
+    /* Guarded by the mutex. */
+    lade_install *opened; /* all that there have been, since a reader may still use an old one */
+    lade_map asked;       /* the missing paths that have raised the prompt */
+};
+
+typedef struct lade_catalog_options {
+    lade_source *const *own;
+    size_t own_count;
+    const char *twin_folder; /* its real path; NULL if every dataset goes to the global cache */
+    const char *owner;       /* tells this root from the others that use the global cache */
+    bool is_library;
+    bool live;          /* look at the cache on every lookup */
+    bool refuses_cache; /* serve only what is packed */
+} lade_catalog_options;
+
+/* Touches no file. Let go of it with lade_source_release. */
+lade_status lade_catalog_create(lade_catalog **out, const lade_os *os,
+                                const lade_catalog_options *options, lade_error *err);
+
+lade_status lade_catalog_load_now(lade_catalog *catalog, lade_error *err);
+
+/* A manifest's faults are in `declarations.problems`, and are no failure here. Every call that
+ * takes a catalog and gives no status needs this to have succeeded. Errors: LADE_NO_MEMORY, and a
+ * pack's own; the next call tries again. */
+static inline lade_status lade_catalog_load(lade_catalog *catalog, lade_error *err)
+{
+    return atomic_load_explicit(&catalog->loaded, memory_order_acquire)
+               ? LADE_OK
+               : lade_catalog_load_now(catalog, err);
+}
+
+/* Whether it is known to declare nothing. It need not be loaded. */
+static inline bool lade_catalog_is_empty(const lade_catalog *catalog)
+{
+    return atomic_load_explicit(&catalog->loaded, memory_order_acquire) && !catalog->count;
+}
+
+/* Whether a path is one of the manifests that such a root declares datasets in. */
+bool lade_is_dataset_manifest(const char *path, bool in_library);
+
+/* Copies the manifests' faults, with `prefix` before each path. Errors: LADE_NO_MEMORY. */
+lade_status lade_catalog_add_problems(lade_diagnostics *out, const lade_catalog *catalog,
+                                      const char *prefix);
+
+/* The parts that a file at `path` could belong to, the nearest first. Start with `{catalog, path}`,
+ * and call lade_claims_next until it gives NULL. */
+typedef struct lade_claims {
+    const lade_catalog *catalog;
+    lade_key path;
+    bool started;
+    size_t length; /* of the folder being looked at */
+    lade_part *next;
+} lade_claims;
+
+lade_part *lade_claims_next(lade_claims *claims);
+
+#endif

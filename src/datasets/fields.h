@@ -1,0 +1,15 @@
+/* A declaration's sub-tables as a flat, sorted list of names and values. */
+#ifndef LADE_DATASETS_FIELDS_H
+#define LADE_DATASETS_FIELDS_H
+
+#include "datasets/declaration.h"
+
+/* Whether a declaration has a member of its own for this key, which then is no field. */
+bool lade_is_own_key(const char *key);
+
+/* Fills in `declaration->fields`. `text` is what `table` was parsed from.
+ * Errors: LADE_LIMIT (a very long name), LADE_NO_MEMORY. */
+lade_status lade_fields_collect(lade_declaration *declaration, lade_arena *arena,
+                                const lade_value *table, const char *text);
+
+#endif

@@ -1,0 +1,250 @@
+#include "datasets/hold.h"
+
+#include "datasets/source.h"
+
+#include <errno.h>
+
+/* This and the four that follow run under the catalog's mutex. */
+static bool is_available(const lade_part *part)
+{
+    return part->cached || part->packed_whole;
+}
+
+static bool is_installed(const lade_catalog_entry *entry)
+{
+    const lade_part *output = &entry->output;
+    return is_available(&entry->download) && (!output->placement || is_available(output) ||
+                                              output->skipped || output->packed_skipped);
+}
+
+static bool is_awaited(const lade_part *part)
+{
+    return (part->requested || part->scenes) && !is_available(part);
+}
+
+static bool holds(const lade_catalog_entry *entry)
+{
+    return ((entry->declaration->required || entry->requested) && !is_installed(entry)) ||
+           is_awaited(&entry->download) || is_awaited(&entry->output);
+}
+
+static void refresh(lade_catalog_entry *entry)
+{
+    lade_part_probe(&entry->download);
+    if (entry->output.placement)
+        lade_part_probe(&entry->output);
+    entry->dismissed = entry->dismissed && holds(entry);
+}
+
+void lade_entry_refresh(lade_catalog_entry *entry)
+{
+    lade_mutex_lock(&entry->catalog->mutex);
+    refresh(entry);
+    lade_mutex_unlock(&entry->catalog->mutex);
+}
+
+bool lade_entry_is_packed(const lade_catalog_entry *entry)
+{
+    return entry->download.packed_whole && (!entry->output.placement || entry->output.packed_whole);
+}
+
+lade_part *lade_catalog_absent_part(lade_catalog *catalog, lade_key path)
+{
+    lade_claims claims = {.catalog = catalog, .path = path};
+    lade_part *part;
+    lade_mutex_lock(&catalog->mutex);
+    while ((part = lade_claims_next(&claims)) && is_available(part))
+        continue;
+    lade_mutex_unlock(&catalog->mutex);
+    return part;
+}
+
+/* So that the line can be pasted into a shell. */
+static void add_key_as_argument(lade_buffer *out, const char *key)
+{
+    bool plain = *key && *key != '-';
+    for (const char *at = key; *at; at++)
+        plain = plain && (lade_is_letter(*at) || lade_is_digit(*at) || strchr("._-", *at));
+    lade_buffer_add_format(out, plain ? "%s" : "-- '%s'", key);
+}
+
+void lade_part_explain(lade_buffer *cause, lade_buffer *fix, lade_part *part)
+{
+    lade_catalog *catalog = part->entry->catalog;
+    const lade_declaration *declaration = part->entry->declaration;
+    lade_mutex_lock(&catalog->mutex);
+    bool skipped = part->skipped || part->packed_skipped;
+    lade_mutex_unlock(&catalog->mutex);
+
+    if (skipped)
+        lade_buffer_add_format(cause, "made from the dataset `%s` by the unknown process kind `%s`",
+                               declaration->key, declaration->kind);
+    else
+        lade_buffer_add_format(cause, "in the dataset `%s`, which is not installed",
+                               declaration->key);
+    if (catalog->refuses_cache) {
+        lade_buffer_add_string(fix, "pack it: with a public key, the cache is not served");
+    } else if (skipped) {
+        lade_buffer_add_string(fix, "fetch it from the program that registers that kind");
+    } else {
+        lade_buffer_add_string(fix, "run `lade data fetch ");
+        add_key_as_argument(fix, declaration->key);
+        lade_buffer_add_byte(fix, '`');
+    }
+}
+
+lade_status lade_part_request(lade_part *part, lade_key path)
+{
+    lade_catalog *catalog = part->entry->catalog;
+    bool noted = true;
+    lade_mutex_lock(&catalog->mutex);
+    part->requested = true;
+    if (!lade_map_get(&catalog->asked, path)) {
+        part->entry->dismissed = false;
+        path.text = lade_arena_text(&catalog->arena, path.text, path.length);
+        noted = path.text && lade_map_put(&catalog->asked, path, part);
+    }
+    lade_mutex_unlock(&catalog->mutex);
+    return noted ? LADE_OK : LADE_NO_MEMORY;
+}
+
+bool lade_entry_request(lade_catalog_entry *entry)
+{
+    lade_mutex_lock(&entry->catalog->mutex);
+    entry->requested = true;
+    entry->dismissed = false;
+    refresh(entry);
+    bool installed = is_installed(entry);
+    lade_mutex_unlock(&entry->catalog->mutex);
+    return installed;
+}
+
+void lade_part_count_scene(lade_part *part, bool more)
+{
+    lade_catalog_entry *entry = part->entry;
+    lade_mutex_lock(&entry->catalog->mutex);
+    part->scenes = more ? part->scenes + 1 : part->scenes - 1;
+    entry->dismissed = entry->dismissed && !more && holds(entry);
+    lade_mutex_unlock(&entry->catalog->mutex);
+}
+
+lade_hold_state lade_catalog_hold(lade_catalog *catalog, bool dismiss)
+{
+    bool held = false, prompts = false;
+    lade_mutex_lock(&catalog->mutex);
+    for (size_t i = 0; i < catalog->count; i++) {
+        lade_catalog_entry *entry = &catalog->entries[i];
+        if (holds(entry))
+            refresh(entry);
+        if (!holds(entry))
+            continue;
+        entry->dismissed = entry->dismissed || dismiss;
+        held = true;
+        prompts = prompts || !entry->dismissed;
+    }
+    lade_mutex_unlock(&catalog->mutex);
+    return prompts ? LADE_HOLD_PROMPT : held ? LADE_HOLD_DISMISSED : LADE_HOLD_NONE;
+}
+
+static lade_dataset_need need_of(const lade_catalog_entry *entry)
+{
+    if (entry->declaration->required)
+        return LADE_NEED_REQUIRED;
+    if (entry->download.scenes || entry->output.scenes)
+        return LADE_NEED_SCENE;
+    if (entry->requested || entry->download.requested || entry->output.requested)
+        return LADE_NEED_REQUESTED;
+    return entry->declaration->recommended ? LADE_NEED_RECOMMENDED : LADE_NEED_OPTIONAL;
+}
+
+/* The search of one store for installs that this root made from earlier declarations. */
+typedef struct stale_search {
+    const lade_catalog *catalog;
+    const lade_store *store;
+    lade_dataset *items;
+    lade_arena arena;
+    lade_map absent; /* from the ID of a key to its item */
+} stale_search;
+
+static int visit_mark(void *user, const char *name, lade_node_type type)
+{
+    (void)type;
+    const stale_search *search = user;
+    const char *id = lade_store_marked_id(name);
+    lade_dataset *item =
+        id ? lade_map_get(&search->absent, lade_key_of(name, LADE_ID_SIZE - 1)) : NULL;
+    if (!item)
+        return 0;
+    const lade_declaration *now = search->catalog->entries[item - search->items].declaration;
+    lade_node_info receipt;
+    if (strcmp(id, now->download.id) != 0 && strcmp(id, now->output.id) != 0 &&
+        !lade_store_inspect(&receipt, search->catalog->source.os, search->store,
+                            lade_store_name_of(id, "/receipt").text))
+        item->state = LADE_STATE_STALE;
+    return 0;
+}
+
+static bool index_absent(stale_search *search)
+{
+    for (size_t i = 0; i < search->catalog->count; i++) {
+        if (search->items[i].state != LADE_STATE_MISSING)
+            continue;
+        char *id = lade_arena_alloc(&search->arena, LADE_ID_SIZE, 1);
+        if (!id)
+            return false;
+        lade_cache_name_text(id, search->catalog->entries[i].declaration->key);
+        if (!lade_map_put(&search->absent, lade_key_of_string(id), &search->items[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Stale and missing differ only as advice, so marks that cannot be read count as none. */
+static lade_status mark_stale(lade_dataset *items, const lade_catalog *catalog,
+                              const lade_store *store)
+{
+    const lade_os *os = catalog->source.os;
+    lade_path path;
+    lade_fd folder;
+    if (!store->path || !lade_path_child(&path, store->path, lade_store_owner_folder(store).text) ||
+        os->calls->open(os, &folder, LADE_NO_BASE, path.text, LADE_OPEN_FOLDER))
+        return LADE_OK;
+    stale_search search = {catalog, store, items, {.env = os->env}, {.env = os->env}};
+    int error = index_absent(&search) ? os->calls->list(os, folder, visit_mark, &search) : ENOMEM;
+    lade_os_close(os, folder);
+    lade_map_free(&search.absent);
+    lade_arena_free(&search.arena);
+    return error == ENOMEM ? LADE_NO_MEMORY : LADE_OK;
+}
+
+lade_status lade_catalog_survey(lade_dataset *items, lade_catalog *catalog)
+{
+    lade_mutex_lock(&catalog->mutex);
+    for (size_t i = 0; i < catalog->count; i++) {
+        lade_catalog_entry *entry = &catalog->entries[i];
+        refresh(entry);
+        items[i].state = is_installed(entry)   ? LADE_STATE_INSTALLED
+                         : entry->packed_stale ? LADE_STATE_STALE
+                                               : LADE_STATE_MISSING;
+        items[i].need = need_of(entry);
+        items[i].holds = holds(entry);
+        items[i].has_output = is_available(&entry->output);
+    }
+    lade_mutex_unlock(&catalog->mutex);
+    lade_status status = mark_stale(items, catalog, &catalog->twin_store);
+    return status ? status : mark_stale(items, catalog, &catalog->global_store);
+}
+
+const char *lade_dataset_state_name(lade_dataset_state state)
+{
+    return state == LADE_STATE_INSTALLED ? "installed"
+           : state == LADE_STATE_STALE   ? "stale"
+                                         : "missing";
+}
+
+const char *lade_dataset_need_name(lade_dataset_need need)
+{
+    static const char *const names[] = {"optional", "recommended", "requested", "scene",
+                                        "required"};
+    return names[(size_t)need < LADE_COUNT(names) ? need : LADE_NEED_OPTIONAL];
+}

@@ -1,0 +1,38 @@
+/* Which of a catalog's datasets are installed, which are needed, and so which hold the simulation.
+ * The catalog must be loaded. */
+#ifndef LADE_DATASETS_HOLD_H
+#define LADE_DATASETS_HOLD_H
+
+#include "datasets/catalog.h"
+
+/* For a path that every source has missed: the part that is not installed and could hold it. */
+lade_part *lade_catalog_absent_part(lade_catalog *catalog, lade_key path);
+
+/* What is wrong, to follow "PATH is ", and then how to put it right. */
+void lade_part_explain(lade_buffer *cause, lade_buffer *fix, lade_part *part);
+
+/* Notes a read of `path`. Only the first of each path raises the prompt, or a host that tries again
+ * every frame could never close it. Errors: LADE_NO_MEMORY. */
+lade_status lade_part_request(lade_part *part, lade_key path);
+
+/* Asks for all of a dataset, and says whether it is installed. */
+bool lade_entry_request(lade_catalog_entry *entry);
+
+/* One more scene needs the part, which raises the prompt; or one fewer does. */
+void lade_part_count_scene(lade_part *part, bool more);
+
+/* It looks at the cache only for datasets that are needed and were absent at the last look. With
+ * `dismiss`, it first closes the prompt. */
+lade_hold_state lade_catalog_hold(lade_catalog *catalog, bool dismiss);
+
+/* Takes a new look at the cache for one dataset. */
+void lade_entry_refresh(lade_catalog_entry *entry);
+
+/* Whether packs hold all of it, so that there is nothing to fetch. */
+bool lade_entry_is_packed(const lade_catalog_entry *entry);
+
+/* Takes a new look at the cache, and fills in `state`, `need`, `holds` and `has_output` of one item
+ * for each entry. Errors: LADE_NO_MEMORY. */
+lade_status lade_catalog_survey(lade_dataset *items, lade_catalog *catalog);
+
+#endif

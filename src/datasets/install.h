@@ -1,0 +1,40 @@
+/* One immutable folder of a store, known by its receipt.
+ *
+ * A receipt is records that each end in NUL: "lade-install-1 SHA256 COUNT", with the hash of the
+ * download, and then "SHA256 SIZE NAME" for each file. */
+#ifndef LADE_DATASETS_INSTALL_H
+#define LADE_DATASETS_INSTALL_H
+
+#include "datasets/cache.h"
+#include "sources/table.h"
+
+#define LADE_RECEIPT_MARK "lade-install-1 "
+
+/* The `data` of an entry in an install's table. */
+typedef struct lade_installed_file {
+    const char *name; /* below the install's `folder` */
+    const char *sha256;
+} lade_installed_file;
+
+typedef struct lade_install {
+    lade_table files;   /* by their paths in the root */
+    const char *folder; /* ID/files, with no link in its path */
+    const char *sha256; /* of the download that it came from */
+    lade_bytes receipt;
+    struct lade_install *older; /* for whoever keeps several */
+} lade_install;
+
+/* Reads the receipt, and no content.
+ * Errors: LADE_MISSING if it is not installed; LADE_CORRUPT, LADE_DENIED, LADE_IO. */
+lade_status lade_install_open(lade_install **out, const lade_os *os, const lade_store *store,
+                              const lade_placement *placement, lade_error *err);
+
+/* Accepts NULL. */
+void lade_install_close(lade_install *install);
+
+/* Errors: LADE_CORRUPT if the file is gone or its size has changed; LADE_DENIED, LADE_IO. */
+lade_status lade_install_open_file(lade_fd *out, lade_node_info *info, const lade_os *os,
+                                   const lade_install *install, const lade_table_entry *entry,
+                                   lade_error *err);
+
+#endif

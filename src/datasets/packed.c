@@ -1,0 +1,197 @@
+#include "datasets/packed.h"
+
+#include "sources/pack.h"
+
+typedef struct packed_file {
+    const lade_source *pack;
+    lade_part *part;                      /* NULL if it is stale */
+    const struct packed_file *other_pack; /* the same path in another */
+} packed_file;
+
+bool lade_pack_may_hold_datasets(lade_source *pack)
+{
+    return lade_pack_source_info(pack)->has_records;
+}
+
+typedef struct record_reader {
+    const char *at, *end; /* a NUL follows the end */
+    bool failed;
+} record_reader;
+
+static const char *take_string(record_reader *r)
+{
+    const char *string = r->at;
+    size_t length = strlen(string);
+    r->failed = r->failed || length == (size_t)(r->end - string);
+    r->at = r->failed ? r->end : string + length + 1;
+    return r->failed ? "" : string;
+}
+
+/* For a key that has been renamed, which changes nothing of what was downloaded. */
+static lade_part *current_part(lade_catalog *catalog, const char *id, const char *path)
+{
+    lade_claims claims = {.catalog = catalog, .path = lade_key_of_string(path)};
+    lade_part *part;
+    while ((part = lade_claims_next(&claims)) && strcmp(part->placement->id, id) != 0)
+        continue;
+    return part;
+}
+
+static lade_part *part_of(lade_catalog_entry *entry, const char *id)
+{
+    if (entry && strcmp(entry->download.placement->id, id) == 0)
+        return &entry->download;
+    bool is_output = entry && entry->output.placement && !strcmp(entry->output.placement->id, id);
+    return is_output ? &entry->output : NULL;
+}
+
+static lade_status read_part(lade_catalog *catalog, const lade_source *pack, record_reader *r)
+{
+    lade_catalog_entry *entry = lade_map_get(&catalog->keys, lade_key_of_string(take_string(r)));
+    const char *id = take_string(r), *extent = take_string(r);
+    lade_part *part = part_of(entry, id);
+    if (entry && !part)
+        entry->packed_stale = true;
+    if (!part)
+        part = current_part(catalog, id, r->at);
+    if (part) {
+        part->packed = true;
+        part->packed_whole = part->packed_whole || strcmp(extent, LADE_PACKED_WHOLE) == 0;
+        part->packed_skipped = part->packed_skipped || strcmp(extent, LADE_PACKED_SKIPPED) == 0;
+    }
+    for (const char *path; *(path = take_string(r));) {
+        lade_key key = lade_key_of_string(path);
+        packed_file file = {pack, part, lade_map_get(&catalog->packed, key)};
+        packed_file *kept = lade_arena_copy(&catalog->declarations.arena, &file, sizeof file);
+        if (!kept || !lade_map_put(&catalog->packed, key, kept))
+            return LADE_NO_MEMORY;
+    }
+    return r->failed ? LADE_CORRUPT : LADE_OK;
+}
+
+static lade_status read_record(lade_catalog *catalog, lade_source *pack, lade_error *err)
+{
+    lade_bytes record;
+    lade_error cause;
+    lade_status status = lade_pack_source_record(&record, pack, LADE_DATASETS_RECORD, &cause);
+    if (status)
+        return status == LADE_MISSING ? LADE_OK : lade_fail_with(err, &cause);
+    size_t size = record.size;
+    const char *text = lade_arena_text(&catalog->declarations.arena, record.data, size);
+    lade_bytes_free(&record);
+    if (!text)
+        return lade_fail_memory(err);
+    record_reader r = {.at = text, .end = text + size};
+    while (!status && r.at < r.end)
+        status = read_part(catalog, pack, &r);
+    if (status == LADE_CORRUPT)
+        return lade_fail(err, status, "%s has a damaged list of datasets", pack->name);
+    return status ? lade_fail_memory(err) : LADE_OK;
+}
+
+lade_status lade_packed_load(lade_catalog *catalog, lade_error *err)
+{
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < catalog->own_count && !status; i++)
+        if (lade_pack_source_info(catalog->own[i]))
+            status = read_record(catalog, catalog->own[i], err);
+    return status;
+}
+
+static const packed_file *find_file(const lade_catalog *catalog, const lade_source *pack,
+                                    lade_key path)
+{
+    for (size_t length = catalog->packed.count ? path.length : 0; length; length--) {
+        if (length < path.length && path.text[length - 1] != '/')
+            continue;
+        const packed_file *file = lade_map_get(&catalog->packed, lade_key_of(path.text, length));
+        while (file && file->pack != pack)
+            file = file->other_pack;
+        if (file)
+            return file;
+    }
+    return NULL;
+}
+
+/* It hands out the pack's own files, so it has no calls for reading them. */
+typedef struct view {
+    lade_source source;
+    lade_catalog *catalog;
+    lade_source *pack;
+} view;
+
+static lade_status admit(const view *v, lade_key path, lade_error *err)
+{
+    lade_status status = lade_catalog_load(v->catalog, err);
+    const packed_file *file = status ? NULL : find_file(v->catalog, v->pack, path);
+    return file && !file->part ? LADE_MISSING : status;
+}
+
+static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path, lade_error *err)
+{
+    const view *v = (const view *)source;
+    lade_status status = admit(v, path, err);
+    return status ? status : v->pack->ops->stat(size, v->pack, path, err);
+}
+
+static lade_status open_file(lade_file *out, lade_source *source, lade_key path, lade_error *err)
+{
+    const view *v = (const view *)source;
+    lade_status status = admit(v, path, err);
+    return status ? status : v->pack->ops->open(out, v->pack, path, err);
+}
+
+typedef struct lister {
+    const view *view;
+    const char *folder;
+    lade_visit_fn *visit;
+    void *user;
+} lister;
+
+static lade_status visit_unless_stale(void *user, const char *name, lade_entry_type type,
+                                      lade_error *err)
+{
+    const lister *l = user;
+    lade_path path;
+    lade_status status = type == LADE_ENTRY_FILE && lade_path_child(&path, l->folder, name)
+                             ? admit(l->view, lade_path_key(&path), err)
+                             : LADE_OK;
+    return status == LADE_MISSING ? LADE_OK : status ? status : l->visit(l->user, name, type, err);
+}
+
+static lade_status list(lade_source *source, const char *folder, lade_visit_fn *visit, void *user,
+                        lade_error *err)
+{
+    const view *v = (const view *)source;
+    lade_status status =
+        lade_catalog_load(v->catalog, err); /* not from inside the pack's own call */
+    lister l = {v, folder, visit, user};
+    return status ? status : v->pack->ops->list(v->pack, folder, visit_unless_stale, &l, err);
+}
+
+static void destroy(lade_source *source)
+{
+    lade_source_release(((view *)source)->pack);
+    lade_source_release(&((view *)source)->catalog->source);
+}
+
+static const lade_source_ops view_ops = {
+    .stat = stat_file, .open = open_file, .list = list, .destroy = destroy};
+
+lade_source *lade_packed_view_create(lade_catalog *catalog, lade_source *pack)
+{
+    view *v = lade_source_create(sizeof *v, &view_ops, pack->os, pack->name);
+    if (!v)
+        return NULL;
+    lade_source_retain(&catalog->source);
+    v->catalog = catalog;
+    v->pack = lade_source_retain(pack);
+    return &v->source;
+}
+
+lade_part *lade_packed_part(const lade_catalog *catalog, const lade_source *source, lade_key path)
+{
+    const lade_source *pack = source->ops == &view_ops ? ((const view *)source)->pack : source;
+    const packed_file *file = find_file(catalog, pack, path);
+    return file ? file->part : NULL;
+}

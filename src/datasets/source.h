@@ -1,0 +1,34 @@
+/* A catalog's installed files, as they are in the cache now. */
+#ifndef LADE_DATASETS_SOURCE_H
+#define LADE_DATASETS_SOURCE_H
+
+#include "datasets/catalog.h"
+
+/* A catalog's calls as a source. */
+lade_status lade_installed_stat(uint64_t *size, lade_source *source, lade_key path,
+                                lade_error *err);
+lade_status lade_installed_open(lade_file *out, lade_source *source, lade_key path,
+                                lade_error *err);
+lade_status lade_installed_read_at(void *out, lade_file *file, uint64_t offset, size_t size,
+                                   lade_error *err);
+void lade_installed_close(lade_file *file);
+lade_status lade_installed_list(lade_source *source, const char *folder, lade_visit_fn *visit,
+                                void *user, lade_error *err);
+
+/* Looks whether a part is in the cache, at the cost of one system call. The caller holds the
+ * catalog's mutex. A cache that cannot be searched counts as empty, but the errno value comes back.
+ */
+int lade_part_probe(lade_part *part);
+
+/* Valid as long as the catalog. LADE_MISSING, with `err` untouched, if it is not in the cache. */
+lade_status lade_part_install(const lade_install **out, lade_part *part, lade_error *err);
+
+/* The cached part that serves `path`. Misses in the same way. */
+lade_status lade_installed_find(lade_part **out, lade_catalog *catalog, lade_key path,
+                                lade_error *err);
+
+/* For a path that every source has missed: whether a part that could hold it has been installed
+ * since the last look. Only a catalog that is not live can be behind. */
+bool lade_installed_look_again(lade_catalog *catalog, lade_key path);
+
+#endif
