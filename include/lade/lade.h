@@ -5,6 +5,7 @@
 #include <lade/address.h>
 #include <lade/bytes.h>
 #include <lade/context.h>
+#include <lade/datasets.h>
 #include <lade/diagnostics.h>
 #include <lade/ids.h>
 #include <lade/model.h>

@@ -54,6 +54,9 @@ typedef struct lade_copy {
     const char *source; /* the folder, archive or pack that holds it */
     const char *mod;    /* the mod's id */
     uint64_t size;
+    const char *dataset; /* the key of the dataset that it came from, cached or packed */
+    bool processed;      /* it is the output of that dataset's step */
+    bool shared;         /* it lies in the global cache */
 } lade_copy;
 
 /* Every copy of one file, the one that a read takes first. */

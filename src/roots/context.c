@@ -38,6 +38,7 @@ void lade_context_destroy(lade_context *context)
         return;
     lade_env env = context->env;
     lade_os_destroy(&context->os);
+    context->hold_listener.call = NULL;
     for (size_t i = 0; i < context->roots.count; i++)
         lade_root_free(context->roots.items[i]);
     lade_array_free(&env, &context->roots);

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "os/os.h"
 #include "os/thread.h"
+#include "roots/hold.h"
 
 #include <lade/root.h>
 #include <lade/scanner.h>
@@ -29,6 +30,7 @@ struct lade_context {
     lade_map latest;               /* from a logical name to its latest mount */
     lade_root *library;
     const lade_scanner_entry *scanners;
+    lade_hold_listener hold_listener;
 };
 
 /* Gives a new root its authority, and takes it. */

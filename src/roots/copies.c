@@ -1,4 +1,6 @@
 /* Every copy of one file, the hidden ones too. */
+#include "datasets/source.h"
+#include "roots/datasets.h"
 #include "roots/request.h"
 
 struct lade_copies {
@@ -10,13 +12,38 @@ struct lade_copies {
     } found[];
 };
 
+static lade_status describe(lade_copy *out, const lade_request *request, const lade_tier *tier,
+                            lade_error *err)
+{
+    *out = (lade_copy){.kind = tier->kind,
+                       .source = tier->source->name,
+                       .mod = tier->mod ? tier->mod : "",
+                       .dataset = ""};
+    lade_part *part = NULL;
+    lade_status status = tier->source->ops->stat(&out->size, tier->source, request->path, err);
+    if (!status)
+        status = lade_tier_part(&part, request->stack, tier, request->path, err);
+    if (!part)
+        return status;
+    out->dataset = part->entry->declaration->key;
+    out->processed = part == &part->entry->output;
+    if (tier->kind != LADE_COPY_DATASET)
+        return LADE_OK;
+    const lade_install *install;
+    out->shared = part->entry->store == &request->stack->catalog->global_store;
+    status = lade_part_install(&install, part, err);
+    if (!status)
+        out->source = install->folder;
+    return status;
+}
+
 static lade_status find_copies(lade_copies *copies, lade_error *err)
 {
     const lade_request *request = &copies->request;
     for (size_t i = 0; i < request->stack->count; i++) {
         const lade_tier *tier = &request->stack->tiers[i];
-        lade_copy copy = {tier->kind, tier->source->name, tier->mod ? tier->mod : "", 0};
-        lade_status status = tier->source->ops->stat(&copy.size, tier->source, request->path, err);
+        lade_copy copy;
+        lade_status status = describe(&copy, request, tier, err);
         if (!status)
             copies->found[copies->count++] = (struct held_copy){copy, tier->source};
         else if (status != LADE_MISSING)

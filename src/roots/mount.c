@@ -1,4 +1,5 @@
 /* From a location and options to a root: its sources, its name and its first stack. */
+#include "datasets/packed.h"
 #include "roots/manifest.h"
 #include "roots/root.h"
 #include "sources/disk_file.h"
@@ -15,6 +16,7 @@ typedef struct mounting {
     lade_source *base;
     LADE_ARRAY(lade_tier) tiers; /* each holds its source */
     bool any_signed;
+    bool serves_unsigned; /* loose files, and datasets in a cache */
 } mounting;
 
 static const char *role_name(lade_pak_role role)
@@ -128,7 +130,8 @@ static lade_status add_loose_files(mounting *m, bool *served)
     bool signed_only =
         m->options.public_key && (m->any_signed || !(flags & LADE_MOUNT_KEYS_IF_NEEDED));
     m->root->mod_keys.allow_unsigned = m->root->mod_keys.allow_unsigned || !signed_only;
-    *served = m->base && (!signed_only || (flags & LADE_MOUNT_UNSIGNED_LOOSE));
+    m->serves_unsigned = !signed_only || (flags & LADE_MOUNT_UNSIGNED_LOOSE);
+    *served = m->base && m->serves_unsigned;
     if (*served)
         return add_tier(m, (lade_tier){lade_source_retain(m->base), LADE_COPY_LOOSE, NULL, false});
     if (m->base && !m->tiers.count)
@@ -172,6 +175,48 @@ static lade_status choose_name(mounting *m, bool read_manifest, const char *fold
     return status || m->root->display_name ? status : lade_fail_memory(m->err);
 }
 
+/* Only a pack that shares its root can hold a dataset that the root no longer declares. */
+static lade_status hide_stale_files(mounting *m, lade_catalog *catalog)
+{
+    for (size_t i = 0; catalog->own_count > 1 && i < m->tiers.count; i++) {
+        lade_tier *tier = &m->tiers.items[i];
+        if (tier->kind != LADE_COPY_PACK || !lade_pack_may_hold_datasets(tier->source))
+            continue;
+        lade_source *view = lade_packed_view_create(catalog, tier->source);
+        if (!view)
+            return lade_fail_memory(m->err);
+        lade_source_release(tier->source);
+        tier->source = view;
+    }
+    return LADE_OK;
+}
+
+static lade_status add_datasets(mounting *m, bool loose)
+{
+    const lade_root *root = m->root;
+    lade_source **own = lade_alloc_zeroed(m->os->env, m->tiers.count + 1, sizeof *own);
+    if (!own)
+        return lade_fail_memory(m->err);
+    lade_catalog_options options = {
+        .own = own,
+        .twin_folder = m->base && !lade_root_is_library(root) ? root->location : NULL,
+        .owner = root->location ? root->location : root->display_name,
+        .is_library = lade_root_is_library(root),
+        .live = !(root->flags & LADE_MOUNT_RELEASE),
+        .refuses_cache = !m->serves_unsigned};
+    if (loose)
+        own[options.own_count++] = m->base;
+    for (size_t i = 0; i < m->tiers.count; i++)
+        if (m->tiers.items[i].kind == LADE_COPY_PACK)
+            own[options.own_count++] = m->tiers.items[i].source;
+    lade_catalog *catalog;
+    lade_status status = lade_catalog_create(&catalog, m->os, &options, m->err);
+    lade_free(m->os->env, own);
+    if (!status)
+        status = add_tier(m, (lade_tier){.source = &catalog->source, .kind = LADE_COPY_DATASET});
+    return status ? status : hide_stale_files(m, catalog);
+}
+
 static lade_status assemble(mounting *m, const char *pack, const char *folder_name)
 {
     bool identity_only = m->options.flags & LADE_MOUNT_IDENTITY_ONLY, loose = false;
@@ -182,6 +227,8 @@ static lade_status assemble(mounting *m, const char *pack, const char *folder_na
         status = add_loose_files(m, &loose);
     if (!status)
         status = choose_name(m, loose && !lade_root_is_library(m->root), folder_name);
+    if (!status)
+        status = add_datasets(m, loose);
     if (!status)
         status = lade_stack_create(&m->root->stack, m->root, m->base, m->tiers.items,
                                    m->tiers.count, NULL, 0, m->err);
@@ -215,11 +262,13 @@ static lade_status finish(lade_root **out, mounting *m, lade_status status)
     lade_source_release(m->base);
     if (!status)
         status = lade_context_enrol(m->root->context, m->root, m->err);
-    if (status)
+    if (status) {
         lade_root_free(m->root);
-    else
-        *out = m->root;
-    return status;
+        return status;
+    }
+    *out = m->root;
+    lade_hold_announce(m->root->context);
+    return LADE_OK;
 }
 
 static lade_status open_folder(mounting *m, const char *path)

@@ -1,5 +1,6 @@
 #include "roots/request.h"
 
+#include "roots/datasets.h"
 #include "roots/near.h"
 #include "roots/root.h"
 
@@ -65,6 +66,9 @@ void lade_request_move(lade_request *to, const lade_request *from)
 
 lade_status lade_request_missed(const lade_request *request, bool hint, lade_error *err)
 {
+    lade_part *absent = lade_stack_absent_part(request->stack, request->path.text);
+    if (absent)
+        return lade_fail_absent(absent, request->stack->root->prefix, request->path.text, err);
     if (!err)
         return LADE_MISSING;
     lade_buffer words = {.env = request->stack->arena.env};
@@ -90,9 +94,21 @@ lade_status lade_request_failed(const lade_request *request, lade_status status,
     return status;
 }
 
+/* Reading a file of an absent dataset raises the hold. Asking only for its size does not. */
+static lade_status missed_read(const lade_request *request, lade_error *err)
+{
+    lade_part *absent = lade_stack_absent_part(request->stack, request->path.text);
+    if (!absent)
+        return lade_request_missed(request, true, err);
+    if (lade_part_request(absent, request->path))
+        return lade_fail_memory(err);
+    lade_hold_announce(request->stack->root->context);
+    return lade_fail_absent(absent, request->stack->root->prefix, request->path.text, err);
+}
+
 lade_status lade_request_open(lade_asset *out, const lade_request *request, lade_error *err)
 {
     lade_status status = lade_asset_open(out, request->stack, request->path, NULL, err);
-    return status == LADE_MISSING ? lade_request_missed(request, true, err)
+    return status == LADE_MISSING ? missed_read(request, err)
                                   : lade_request_failed(request, status, err);
 }

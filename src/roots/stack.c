@@ -1,6 +1,7 @@
 #include "roots/stack.h"
 
 #include "base/text.h"
+#include "datasets/source.h"
 #include "roots/root.h"
 #include "sources/folder.h"
 
@@ -52,6 +53,8 @@ static bool copy_tiers(lade_stack *stack, const lade_tier *tiers, size_t count)
             tier.mod = tier.mod ? lade_arena_string(arena, tier.mod) : NULL;
             if (tiers[i].mod && !tier.mod)
                 return false;
+            if (tier.kind == LADE_COPY_DATASET)
+                stack->catalog = (lade_catalog *)tier.source;
             stack->sources[stack->count] = lade_source_retain(tier.source);
             stack->tiers[stack->count++] = tier;
         }
@@ -165,10 +168,13 @@ static inline lade_status find(lade_file *file, uint64_t *size, const lade_stack
     for (size_t i = 0; i < stack->probed_count && status == LADE_MISSING; i++) {
         if (mod && mod < stack->probed[i])
             break;
-        status = ask(file, size, stack->probed[i], path, err);
+        if (stack->probed[i]->kind != LADE_COPY_DATASET || !lade_catalog_is_empty(stack->catalog))
+            status = ask(file, size, stack->probed[i], path, err);
     }
     for (; mod && mod < stack->tiers + stack->count && status == LADE_MISSING; mod++)
         status = ask(file, size, mod, path, err);
+    if (status == LADE_MISSING && lade_installed_look_again(stack->catalog, path))
+        status = ask(file, size, &(lade_tier){.source = &stack->catalog->source}, path, err);
     return status;
 }
 

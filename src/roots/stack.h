@@ -17,6 +17,7 @@ typedef struct lade_tier {
 typedef struct lade_stack {
     lade_root *root;
     lade_source *base; /* the root's folder, even if its files are not served; NULL for a pack */
+    struct lade_catalog *catalog; /* the source of its one LADE_COPY_DATASET tier */
     size_t count;
     lade_tier *tiers;
     lade_source **sources; /* of those tiers */

@@ -1,0 +1,233 @@
+#include "roots/datasets.h"
+
+#include "datasets/packed.h"
+#include "datasets/source.h"
+#include "roots/hold.h"
+#include "roots/root.h"
+
+static lade_status catalog_of(lade_catalog **out, lade_root *root, lade_error *err)
+{
+    *out = NULL;
+    lade_stack *stack;
+    lade_status status = lade_root_snapshot(&stack, root, err);
+    if (!status)
+        status = lade_catalog_load(stack->catalog, err);
+    if (!status)
+        *out = (lade_catalog *)lade_source_retain(&stack->catalog->source);
+    lade_stack_release(stack);
+    return status;
+}
+
+lade_status lade_context_next_catalog(lade_catalog **out, lade_root **root, lade_context *context,
+                                      size_t *index, lade_error *err)
+{
+    *out = NULL;
+    for (;;) {
+        lade_mutex_lock(&context->mutex);
+        while (*index < context->roots.count && lade_root_is_closed(context->roots.items[*index]))
+            ++*index;
+        *root = *index < context->roots.count ? context->roots.items[(*index)++] : NULL;
+        lade_mutex_unlock(&context->mutex);
+        lade_error cause;
+        lade_status status = *root ? catalog_of(out, *root, &cause) : LADE_OK;
+        if (status != LADE_RETIRED)
+            return status ? lade_fail_with(err, &cause) : LADE_OK;
+    }
+}
+
+static bool add_item(lade_datasets *list, lade_root *root, lade_catalog_entry *entry)
+{
+    const lade_declaration *d = entry->declaration;
+    lade_dataset item = {
+        .root = root,
+        .key = d->key,
+        .name = d->name,
+        .version = d->version,
+        .url = d->url,
+        .sha256 = d->sha256,
+        .dest = d->download.spelled,
+        .kind = d->kind,
+        .output = *d->kind ? d->output.spelled : "",
+        .manifest = lade_arena_format(&list->arena, "%s%s", root->prefix, d->manifest_path),
+        .line = d->manifest.place.line,
+        .fields = d->fields,
+        .field_count = d->field_count,
+        .shared = entry->store == &entry->catalog->global_store};
+    return item.manifest && lade_array_push(list->arena.env, &list->entries, entry) &&
+           lade_array_push(list->arena.env, &list->items, item);
+}
+
+/* Takes `catalog`, also on failure. */
+static lade_status add_catalog(lade_datasets *list, lade_root *root, lade_catalog *catalog,
+                               lade_error *err)
+{
+    if (!lade_array_push(list->arena.env, &list->catalogs, catalog)) {
+        lade_source_release(&catalog->source);
+        return lade_fail_memory(err);
+    }
+    size_t first = list->items.count;
+    for (size_t i = 0; i < catalog->count; i++)
+        if (!add_item(list, root, &catalog->entries[i]))
+            return lade_fail_memory(err);
+    if ((catalog->count && lade_catalog_survey(list->items.items + first, catalog)) ||
+        lade_catalog_add_problems(list->diagnostics, catalog, root->prefix))
+        return lade_fail_memory(err);
+    return LADE_OK;
+}
+
+static lade_status add_roots(lade_datasets *list, lade_context *context, lade_root *only,
+                             lade_error *err)
+{
+    lade_catalog *catalog;
+    if (only) {
+        lade_status status = catalog_of(&catalog, only, err);
+        return status ? status : add_catalog(list, only, catalog, err);
+    }
+    for (size_t index = 0;;) {
+        lade_root *root;
+        lade_status status = lade_context_next_catalog(&catalog, &root, context, &index, err);
+        if (catalog)
+            status = add_catalog(list, root, catalog, err);
+        if (status || !catalog)
+            return status;
+    }
+}
+
+lade_status lade_datasets_of(lade_datasets **out, lade_context *context, lade_root *only,
+                             lade_error *err)
+{
+    *out = NULL;
+    if (!context)
+        return lade_fail(err, LADE_BAD_ARGUMENT, "the context is NULL");
+    lade_datasets *list = lade_alloc_zeroed(&context->env, 1, sizeof *list);
+    if (!list)
+        return lade_fail_memory(err);
+    list->arena.env = &context->env;
+    list->diagnostics = lade_diagnostics_create(&context->env);
+    lade_status status =
+        list->diagnostics ? add_roots(list, context, only, err) : lade_fail_memory(err);
+    if (status) {
+        lade_datasets_free(list);
+        return status;
+    }
+    lade_diagnostics_sort(list->diagnostics);
+    lade_hold_announce(context);
+    *out = list;
+    return LADE_OK;
+}
+
+lade_status lade_datasets_list(lade_datasets **out, lade_context *context, lade_error *err)
+{
+    return lade_datasets_of(out, context, NULL, err);
+}
+
+size_t lade_datasets_count(const lade_datasets *list)
+{
+    return list ? list->items.count : 0;
+}
+
+const lade_dataset *lade_datasets_at(const lade_datasets *list, size_t index)
+{
+    return index < lade_datasets_count(list) ? &list->items.items[index] : NULL;
+}
+
+const lade_diagnostics *lade_datasets_diagnostics(const lade_datasets *list)
+{
+    return list ? list->diagnostics : NULL;
+}
+
+void lade_datasets_free(lade_datasets *list)
+{
+    if (!list)
+        return;
+    const lade_env *env = list->arena.env;
+    for (size_t i = 0; i < list->catalogs.count; i++)
+        lade_source_release(&list->catalogs.items[i]->source);
+    lade_array_free(env, &list->catalogs);
+    lade_array_free(env, &list->entries);
+    lade_array_free(env, &list->items);
+    lade_diagnostics_free(list->diagnostics);
+    lade_arena_free(&list->arena);
+    lade_free(env, list);
+}
+
+lade_status lade_dataset_request(lade_root *root, const char *key, lade_error *err)
+{
+    if (!key)
+        return lade_fail(err, LADE_BAD_ARGUMENT, "the key is NULL");
+    lade_catalog *catalog;
+    lade_status status = catalog_of(&catalog, root, err);
+    if (status)
+        return status;
+    lade_catalog_entry *entry = lade_map_get(&catalog->keys, lade_key_of_string(key));
+    if (!entry)
+        status = lade_fail(err, LADE_MISSING, "%s declares no dataset `%s`", root->prefix, key);
+    else if (!lade_entry_request(entry))
+        status = lade_fail_absent(&entry->download, root->prefix,
+                                  entry->download.placement->spelled, err);
+    lade_source_release(&catalog->source);
+    lade_hold_announce(root->context);
+    return status;
+}
+
+lade_part *lade_stack_absent_part(const lade_stack *stack, const char *path)
+{
+    lade_catalog *catalog = stack->catalog;
+    if (!atomic_load(&catalog->loaded) || !catalog->count)
+        return NULL;
+    lade_path package;
+    uint64_t size;
+    if (!lade_path_split_package(&package, NULL, path))
+        return lade_catalog_absent_part(catalog, lade_key_of_string(path));
+    return lade_stack_stat(&size, stack, lade_path_key(&package), NULL) == LADE_MISSING
+               ? lade_catalog_absent_part(catalog, lade_path_key(&package))
+               : NULL;
+}
+
+lade_status lade_tier_part(lade_part **out, const lade_stack *stack, const lade_tier *tier,
+                           lade_key path, lade_error *err)
+{
+    *out = NULL;
+    if (tier->kind != LADE_COPY_DATASET && tier->kind != LADE_COPY_PACK)
+        return LADE_OK;
+    lade_status status = lade_catalog_load(stack->catalog, err);
+    if (!status && tier->kind == LADE_COPY_PACK)
+        *out = lade_packed_part(stack->catalog, tier->source, path);
+    else if (!status)
+        status = lade_installed_find(out, stack->catalog, path, err);
+    return status == LADE_MISSING ? LADE_OK : status;
+}
+
+lade_status lade_stack_part(lade_part **out, const lade_stack *stack, const char *path,
+                            lade_error *err)
+{
+    *out = NULL;
+    lade_status status = lade_catalog_load(stack->catalog, err);
+    if (status || !stack->catalog->count)
+        return status;
+    lade_key key = lade_key_of_string(path);
+    if (!lade_claims_next(&(lade_claims){.catalog = stack->catalog, .path = key}))
+        return LADE_OK;
+    for (const lade_tier *tier = stack->tiers; tier < stack->tiers + stack->count; tier++) {
+        uint64_t size;
+        status = tier->source->ops->stat(&size, tier->source, key, err);
+        if (status != LADE_MISSING)
+            return status ? status : lade_tier_part(out, stack, tier, key, err);
+    }
+    return LADE_OK;
+}
+
+lade_status lade_fail_absent(lade_part *part, const char *prefix, const char *path, lade_error *err)
+{
+    if (!err)
+        return LADE_DATASET_MISSING;
+    lade_buffer cause = {.env = part->entry->catalog->arena.env}, fix = cause;
+    lade_part_explain(&cause, &fix, part);
+    lade_status status = cause.failed || fix.failed
+                             ? lade_fail_memory(err)
+                             : lade_fail(err, LADE_DATASET_MISSING, "%s%s is %s; %s", prefix, path,
+                                         cause.data, fix.data);
+    lade_buffer_free(&cause);
+    lade_buffer_free(&fix);
+    return status;
+}

@@ -1,0 +1,108 @@
+#include "roots/hold.h"
+
+#include "roots/datasets.h"
+#include "roots/root.h"
+
+static lade_status find_state(lade_hold_state *out, lade_context *context, bool dismiss,
+                              lade_error *err)
+{
+    *out = LADE_HOLD_NONE;
+    for (size_t index = 0;;) {
+        lade_catalog *catalog;
+        lade_root *root;
+        lade_status status = lade_context_next_catalog(&catalog, &root, context, &index, err);
+        if (!catalog)
+            return status;
+        lade_hold_state state = lade_catalog_hold(catalog, dismiss);
+        if (state == LADE_HOLD_PROMPT || *out == LADE_HOLD_NONE)
+            *out = state;
+        lade_source_release(&catalog->source);
+    }
+}
+
+/* One thread tells at a time, with no lock held. Another that comes meanwhile, or the listener's
+ * own calls, leave word for it to look once more. */
+void lade_hold_announce(lade_context *context)
+{
+    lade_hold_listener *listener = &context->hold_listener;
+    lade_mutex_lock(&context->mutex);
+    listener->outdated = true;
+    bool tells = !listener->telling;
+    listener->telling = true;
+    while (tells && listener->call && listener->outdated) {
+        listener->outdated = false;
+        lade_mutex_unlock(&context->mutex);
+        lade_hold_state state;
+        lade_status status = find_state(&state, context, false, NULL);
+        lade_mutex_lock(&context->mutex);
+        lade_hold_listener now = *listener;
+        if (status || !now.call || state == now.told)
+            continue;
+        listener->told = state;
+        lade_mutex_unlock(&context->mutex);
+        now.call(now.user, state);
+        lade_mutex_lock(&context->mutex);
+    }
+    listener->telling = !tells;
+    lade_mutex_unlock(&context->mutex);
+}
+
+lade_status lade_hold_poll(lade_hold_state *out, lade_context *context, lade_error *err)
+{
+    *out = LADE_HOLD_NONE;
+    if (!context)
+        return lade_fail(err, LADE_BAD_ARGUMENT, "the context is NULL");
+    lade_hold_state state;
+    lade_status status = find_state(&state, context, false, err);
+    if (status)
+        return status;
+    *out = state;
+    lade_hold_announce(context);
+    return LADE_OK;
+}
+
+void lade_hold_dismiss(lade_context *context)
+{
+    lade_hold_state state;
+    if (context && !find_state(&state, context, true, NULL))
+        lade_hold_announce(context);
+}
+
+void lade_hold_subscribe(lade_context *context, lade_hold_fn *listener, void *user)
+{
+    if (!context)
+        return;
+    lade_mutex_lock(&context->mutex);
+    context->hold_listener.call = listener;
+    context->hold_listener.user = user;
+    context->hold_listener.told = LADE_HOLD_NONE;
+    lade_mutex_unlock(&context->mutex);
+    lade_hold_announce(context);
+}
+
+lade_status lade_scene_needs_add(lade_scene_needs *needs, const lade_stack *stack, const char *path,
+                                 lade_error *err)
+{
+    lade_part *part = lade_stack_absent_part(stack, path);
+    if (!part)
+        return LADE_OK;
+    needs->context = stack->root->context;
+    if (!lade_array_push(&needs->context->env, &needs->parts, part))
+        return lade_fail_memory(err);
+    lade_source_retain(&stack->catalog->source);
+    lade_part_count_scene(part, true);
+    return LADE_OK;
+}
+
+void lade_scene_needs_free(lade_scene_needs *needs)
+{
+    if (!needs->context)
+        return;
+    for (size_t i = 0; i < needs->parts.count; i++) {
+        lade_part_count_scene(needs->parts.items[i], false);
+        lade_source_release(&needs->parts.items[i]->entry->catalog->source);
+    }
+    lade_array_free(&needs->context->env, &needs->parts);
+    lade_hold_announce(needs->context);
+    needs->context = NULL;
+}
