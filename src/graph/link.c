@@ -2,6 +2,7 @@
 #include "address/glob.h"
 #include "graph/asset_names.h"
 #include "graph/walk.h"
+#include "roots/datasets.h"
 #include "roots/resolve.h"
 #include "sources/folder.h"
 
@@ -51,7 +52,9 @@ static lade_status add_broken_edge(linking *l, lade_status status)
     lade_edge *edge = add_edge(l);
     if (!edge)
         return LADE_NO_MEMORY;
-    edge->status = status;
+    bool in_dataset =
+        status == LADE_MISSING && l->owner && lade_stack_absent_part(l->owner->stack, l->path.text);
+    edge->status = in_dataset ? LADE_DATASET_MISSING : status;
     edge->wanted_root = l->owner;
     edge->wanted_path = lade_arena_string(arena, l->path.text);
     edge->cause = l->fault.status ? lade_arena_string(arena, l->fault.message) : NULL;

@@ -1,13 +1,14 @@
 /* The diagnostics for broken edges. They are made after the walk, by one thread, so that many
  * misses share one search for near names. */
 #include "graph/walk.h"
+#include "roots/datasets.h"
 #include "roots/near.h"
 #include "roots/resolve.h"
 
 typedef struct reporter {
     lade_graph *graph;
     lade_near *finders; /* one for each of the graph's roots */
-    lade_buffer message;
+    lade_buffer message, fix;
     const lade_node *shown; /* the node whose bytes `text` is over */
     lade_bytes document;
     lade_locator text;
@@ -20,7 +21,8 @@ static lade_status show(reporter *r, const lade_node *node)
         return LADE_OK;
     lade_bytes_free(&r->document);
     lade_status status =
-        node->bytes ? LADE_OK : lade_asset_read_document(&r->document, node->owner->stack, node->path, NULL);
+        node->bytes ? LADE_OK
+                    : lade_asset_read_document(&r->document, node->owner->stack, node->path, NULL);
     r->shown = node;
     r->text = node->bytes ? (lade_locator){.text = node->bytes, .size = (size_t)node->size}
                           : (lade_locator){.text = r->document.data, .size = r->document.size};
@@ -49,8 +51,22 @@ static const char *fix_for_miss(const lade_edge *edge, const lade_hint *hint)
            "external";
 }
 
+static lade_status word_absent_dataset(lade_diagnostic *out, reporter *r, const lade_edge *edge,
+                                       lade_part *part)
+{
+    add_name(r, edge, edge->wanted_root, edge->wanted_path);
+    lade_buffer_add_string(&r->message, " is ");
+    lade_buffer_cut(&r->fix, 0);
+    lade_part_explain(&r->message, &r->fix, part);
+    out->fix = lade_buffer_text(&r->fix);
+    return r->fix.failed ? LADE_NO_MEMORY : LADE_OK;
+}
+
 static lade_status word_miss(lade_diagnostic *out, reporter *r, const lade_edge *edge)
 {
+    lade_part *absent = lade_stack_absent_part(edge->wanted_root->stack, edge->wanted_path);
+    if (absent)
+        return word_absent_dataset(out, r, edge, absent);
     size_t root = 0;
     while (r->graph->roots.items[root] != edge->wanted_root)
         root++;
@@ -111,7 +127,7 @@ static lade_status report_edge(reporter *r, const lade_edge *edge)
 lade_status lade_graph_report_edges(lade_graph *graph)
 {
     const lade_env *env = graph->arena.env;
-    reporter r = {.graph = graph, .message = {.env = env}};
+    reporter r = {.graph = graph, .message = {.env = env}, .fix = {.env = env}};
     r.finders = lade_alloc_zeroed(env, graph->roots.count, sizeof *r.finders);
     if (!r.finders)
         return LADE_NO_MEMORY;
@@ -129,6 +145,7 @@ lade_status lade_graph_report_edges(lade_graph *graph)
         lade_near_free(&r.finders[i]);
     lade_free(env, r.finders);
     lade_buffer_free(&r.message);
+    lade_buffer_free(&r.fix);
     lade_bytes_free(&r.document);
     return status;
 }
