@@ -7,7 +7,7 @@ lade_sources(tools_sources src/project src/packer)
 add_library(lade_tools STATIC ${tools_sources})
 lade_product_target(lade_tools)
 lade_public_library(lade_tools tools lade-tools)
-target_link_libraries(lade_tools PUBLIC lade_static PkgConfig::LADE_TOOLS_ONLY)
+target_link_libraries(lade_tools PUBLIC lade_fetch lade_static PkgConfig::LADE_TOOLS_ONLY)
 
 lade_sources(command_sources cli)
 if(command_sources)

@@ -51,7 +51,8 @@ typedef enum lade_status {
     LADE_BAD_HEADER = 28,  /* an image or sound does not start as its extension says */
     LADE_CONFLICT = 29,    /* two things claim one name */
     LADE_NETWORK = 30,     /* a transfer failed; the message has its reason */
-    LADE_OTHER_TWIN = 31   /* in diagnostics: the file ships in another Twin's pack */
+    LADE_OTHER_TWIN = 31,  /* in diagnostics: the file ships in another Twin's pack */
+    LADE_UNVERIFIED = 32   /* in diagnostics: a download has no declared hash to be held to */
 } lade_status;
 
 /* Filled in when a call fails, and left alone when it succeeds. Every call accepts NULL for it.

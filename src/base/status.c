@@ -36,6 +36,7 @@ static const char *const names[] = {
     [LADE_CONFLICT] = "conflict",
     [LADE_NETWORK] = "network",
     [LADE_OTHER_TWIN] = "other-twin",
+    [LADE_UNVERIFIED] = "unverified",
 };
 
 const char *lade_status_name(lade_status status)

@@ -1,0 +1,81 @@
+/* Installing datasets. These calls are in lade::fetch (liblade-fetch), which brings libcurl,
+ * libarchive and the image libraries. They block, so give them a thread of their own; reads go on
+ * meanwhile, and see each dataset as it lands. Any number of threads and processes may run them. */
+#ifndef LADE_FETCH_H
+#define LADE_FETCH_H
+
+#include <lade/datasets.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One `kind` of `[KEY.process]` step. */
+typedef struct lade_processor {
+    size_t size;
+    const char *kind;
+    /* Both paths are on disk. `input` is the installed file or folder, to be left as it is.
+     * `output` is the file to write, or an empty folder to fill if the declared one ends in `/`.
+     * lade_dataset_value gives the step's settings. May run on several threads at once. */
+    lade_status (*run)(void *user, const lade_dataset *dataset, const char *input,
+                       const char *output, lade_error *err);
+    void *user;
+} lade_processor;
+#define LADE_PROCESSOR_INIT LADE_OPTIONS_INIT(lade_processor)
+
+typedef enum lade_fetch_stage {
+    LADE_STAGE_WAITING = 0, /* for another process that is at the same dataset, or to retry */
+    LADE_STAGE_DOWNLOADING = 1,
+    LADE_STAGE_UNPACKING = 2,
+    LADE_STAGE_PROCESSING = 3,
+    LADE_STAGE_CHECKING = 4,
+    /* Each dataset that is started ends with one of these. */
+    LADE_STAGE_INSTALLED = 5,
+    LADE_STAGE_UP_TO_DATE = 6,
+    LADE_STAGE_FAILED = 7
+} lade_fetch_stage;
+
+/* `done` and `total` measure the stage: bytes, or an image's rows. A `total` of 0 is unknown.
+ * Called often, from any thread, one call at a time. Return false to cancel the whole call. */
+typedef bool lade_fetch_progress_fn(void *user, const lade_dataset *dataset, lade_fetch_stage stage,
+                                    uint64_t done, uint64_t total);
+
+typedef struct lade_fetch_options {
+    size_t size;
+    const char *const *keys; /* ends with NULL; NULL: every dataset */
+    lade_root *root;         /* only what this root declares; NULL: every open root */
+    lade_fetch_progress_fn *progress;
+    void *progress_user;
+    const lade_processor *const *processors; /* ends with NULL; they win over the built-in kind */
+    size_t jobs;                             /* datasets at once; 0: 4 */
+    size_t attempts;      /* for one download, not counting those that got further; 0: 5 */
+    size_t stall_seconds; /* of silence that end an attempt; 0: 30 */
+} lade_fetch_options;
+#define LADE_FETCH_OPTIONS_INIT LADE_OPTIONS_INIT(lade_fetch_options)
+
+/* Downloads, checks, unpacks and processes what is not installed, or is damaged. One dataset's
+ * failure does not stop the others. A download that is cancelled resumes at the next call.
+ * Ownership: `out` may be NULL. Else `*out` gets every warning and error, also when the call
+ *            fails; free it with lade_diagnostics_free.
+ * Errors:    that of the first error in the list, such as LADE_NETWORK, LADE_CORRUPT (a wrong
+ *            hash) or LADE_MISSING (an unknown key); LADE_CANCELLED, LADE_NO_MEMORY. */
+LADE_API lade_status lade_datasets_fetch(lade_diagnostics **out, lade_context *context,
+                                         const lade_fetch_options *options, lade_error *err);
+
+/* Hashes the cached files again, and sends no request. `out` is as above.
+ * Errors: LADE_CORRUPT; LADE_DATASET_MISSING if a required dataset, or one in `keys`, is not
+ *         installed; LADE_MISSING, LADE_CANCELLED, LADE_NO_MEMORY. */
+LADE_API lade_status lade_datasets_verify(lade_diagnostics **out, lade_context *context,
+                                          const lade_fetch_options *options, lade_error *err);
+
+/* Removes the installs and unfinished downloads in a Twin's own cache, current or stale, and with
+ * `shared` also those that this root has in the global cache. Any other file stays. `freed`, if not
+ * NULL, gets the bytes removed.
+ * Errors: LADE_DENIED, LADE_IO, LADE_RETIRED, LADE_NO_MEMORY. */
+LADE_API lade_status lade_datasets_clean(uint64_t *freed, lade_root *root, bool shared,
+                                         lade_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

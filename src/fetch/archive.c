@@ -1,0 +1,240 @@
+#include "fetch/archive.h"
+
+#include "address/portable.h"
+#include "formats/zip/archive.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+#include <stdio.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
+struct lade_archive {
+    lade_task *task;
+    struct archive *reader;
+    lade_store_name name;
+    lade_fd fd;
+    uint64_t offset, size;
+    lade_error failure; /* why a callback failed */
+    lade_member member;
+    char input[LADE_BLOCK_SIZE];
+};
+
+static la_ssize_t on_read(struct archive *reader, void *user, const void **data)
+{
+    (void)reader;
+    lade_archive *a = user;
+    size_t done = 0;
+    int error = lade_os_read(a->task->os, &done, a->input, a->fd, a->offset, sizeof a->input);
+    if (error)
+        lade_task_explain(a->task, &a->failure, error, "read", a->name.text);
+    a->offset += done;
+    *data = a->input;
+    return error ? ARCHIVE_FATAL : (la_ssize_t)done;
+}
+
+static la_int64_t on_seek(struct archive *reader, void *user, la_int64_t offset, int whence)
+{
+    (void)reader;
+    lade_archive *a = user;
+    uint64_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? a->offset : a->size;
+    uint64_t to = from + (uint64_t)offset;
+    if (to > a->size)
+        return ARCHIVE_FATAL;
+    a->offset = to;
+    return (la_int64_t)to;
+}
+
+static lade_status fail(lade_archive *a, lade_error *err)
+{
+    if (a->failure.status)
+        return lade_fail_with(err, &a->failure);
+    const char *reason = archive_error_string(a->reader);
+    return lade_fail(err, LADE_MALFORMED, "%s cannot be unpacked as a tar or zip: %s",
+                     a->task->declaration->url, reason ? reason : "it is damaged");
+}
+
+static lade_status report_progress(lade_archive *a, lade_error *err)
+{
+    if (a->failure.status) /* libarchive forgives some failed reads while it guesses the format */
+        return fail(a, err);
+    return lade_task_progress(a->task, LADE_STAGE_UNPACKING, a->offset, a->size, err);
+}
+
+lade_status lade_archive_read(size_t *done, void *out, lade_archive *archive, size_t size,
+                              lade_error *err)
+{
+    la_ssize_t count = archive_read_data(archive->reader, out, size);
+    *done = count > 0 ? (size_t)count : 0;
+    return count < 0 ? fail(archive, err) : report_progress(archive, err);
+}
+
+/* `from` is the member that `name` is relative to, or "" for the top. */
+static lade_status join_name(lade_path *out, const char *from, const char *name, lade_error *err)
+{
+    if (*name == '/' || *name == '\\' ||
+        (lade_is_letter(*name) && name[1] == ':' && (name[2] == '/' || name[2] == '\\')))
+        return LADE_ESCAPES_ROOT;
+    lade_status status = lade_path_join(out, from, name, LADE_BACKSLASH_SEPARATES, err);
+#ifdef _WIN32
+    const char *fault = status ? NULL : lade_path_portability_fault(out->text);
+    if (fault)
+        return lade_fail(err, LADE_NOT_PORTABLE, "the archive's %s %s", name, fault);
+#endif
+    return status;
+}
+
+/* A name that is not UTF-8 is taken as old zip tools wrote it. */
+static lade_status read_name(lade_path *out, const lade_archive *a, const char *from,
+                             const char *name, lade_error *err)
+{
+    size_t length = strlen(name);
+    if (lade_utf8_valid_prefix(name, length) == length)
+        return join_name(out, from, name, err);
+    lade_arena arena = {.env = a->task->os->env};
+    const char *decoded =
+        lade_zip_decode_name(&arena, lade_cursor_at(name, length, 0), lade_cursor_at("", 0, 0));
+    lade_status status = decoded ? join_name(out, from, decoded, err) : lade_fail_memory(err);
+    lade_arena_free(&arena);
+    return status;
+}
+
+static bool is_from_macos(const char *path)
+{
+    const char *name = lade_path_name(path);
+    return lade_path_below(path, "__MACOSX") || lade_starts_with(name, "._") ||
+           strcmp(name, ".DS_Store") == 0;
+}
+
+static lade_status read_link(lade_archive *a, struct archive_entry *entry, lade_error *err)
+{
+    lade_member *member = &a->member;
+    const char *hard = archive_entry_hardlink(entry), *soft = archive_entry_symlink(entry);
+    const char *target = hard ? hard : soft ? soft : "";
+    member->is_link = hard || archive_entry_filetype(entry) == AE_IFLNK;
+    if (!member->is_link)
+        return LADE_OK;
+    lade_status status = read_name(&member->target, a, hard ? "" : member->path.text, target, err);
+    if (status == LADE_ESCAPES_ROOT)
+        return lade_fail(err, status, "the archive's link %s leads out of it, to %s",
+                         member->path.text, target);
+    return status;
+}
+
+static uint64_t depth_of(const char *path)
+{
+    uint64_t depth = 0;
+    for (; (path = strchr(path, '/')); path++)
+        depth++;
+    return depth;
+}
+
+static lade_status visit_entry(lade_archive *a, struct archive_entry *entry, lade_member_fn *visit,
+                               void *user, lade_error *err)
+{
+    lade_member *member = &a->member;
+    const char *name = archive_entry_pathname(entry);
+    if (!name)
+        return fail(a, err);
+    lade_status status = read_name(&member->path, a, "", name, err);
+    if (status == LADE_ESCAPES_ROOT)
+        return lade_fail(err, status, "the archive's entry %s would land outside its folder", name);
+    if (status || archive_entry_filetype(entry) == AE_IFDIR || lade_ends_with(name, "\\") ||
+        is_from_macos(member->path.text))
+        return status;
+    if (!member->path.length)
+        return lade_fail(err, LADE_MALFORMED, "the archive has a file with no name");
+    uint64_t nesting = a->task->os->env->limits.nesting;
+    if (depth_of(member->path.text) > nesting)
+        return lade_fail(err, LADE_LIMIT, "the archive is over the limit nesting (%" PRIu64 "): %s",
+                         nesting, name);
+    status = read_link(a, entry, err);
+    if (status)
+        return status;
+    if (!member->is_link && archive_entry_filetype(entry) != AE_IFREG)
+        return lade_fail(err, LADE_UNSUPPORTED, "the archive's %s is a device or a pipe", name);
+    if (archive_entry_is_encrypted(entry))
+        return lade_fail(err, LADE_UNSUPPORTED, "the archive's %s needs a password", name);
+    return visit(user, a, member, err);
+}
+
+static lade_status open_reader(lade_archive *a, lade_error *err)
+{
+    const lade_os *os = a->task->os;
+    lade_node_info info = {0};
+    int error = os->calls->open(os, &a->fd, a->task->folder, a->name.text, LADE_OPEN_READ);
+    if (!error)
+        error = os->calls->describe(os, &info, a->fd);
+    if (error)
+        return lade_task_fail(a->task, err, error, "open", a->name.text);
+    a->size = info.size;
+    a->reader = archive_read_new();
+    if (!a->reader)
+        return lade_fail_memory(err);
+    /* Anything but ARCHIVE_OK for a filter means that it would run a program. */
+    if (archive_read_support_filter_gzip(a->reader) || archive_read_support_filter_xz(a->reader) ||
+        archive_read_support_filter_bzip2(a->reader) ||
+        archive_read_support_filter_zstd(a->reader) || archive_read_support_format_tar(a->reader) ||
+        archive_read_support_format_zip_seekable(a->reader))
+        return lade_fail(err, LADE_UNSUPPORTED, "this libarchive lacks gzip, xz, bzip2 or zstd");
+    if (archive_read_set_seek_callback(a->reader, on_seek) ||
+        archive_read_open(a->reader, a, NULL, on_read, NULL))
+        return fail(a, err);
+    return LADE_OK;
+}
+
+static lade_status walk(lade_archive *a, lade_member_fn *visit, void *user, lade_error *err)
+{
+    uint64_t limit = a->task->os->env->limits.files;
+    lade_status status = open_reader(a, err);
+    for (uint64_t count = 0; !status; count++) {
+        struct archive_entry *entry;
+        int result = archive_read_next_header(a->reader, &entry);
+        if (result == ARCHIVE_EOF)
+            return report_progress(a, err);
+        if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
+            return fail(a, err);
+        if (count == limit)
+            return lade_fail(err, LADE_LIMIT, "the archive is over the limit files (%" PRIu64 ")",
+                             limit);
+        status = visit_entry(a, entry, visit, user, err);
+        if (!status)
+            status = report_progress(a, err);
+    }
+    return status;
+}
+
+/* libarchive converts names to the thread's locale, and loses those that it cannot hold. */
+static lade_status walk_in_utf8(lade_archive *a, lade_member_fn *visit, void *user, lade_error *err)
+{
+#ifdef _WIN32
+    return walk(a, visit, user, err);
+#else
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, "en_US.UTF-8", (locale_t)0);
+    locale_t before = uselocale(utf8);
+    lade_status status = walk(a, visit, user, err);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    return status;
+#endif
+}
+
+lade_status lade_archive_walk(lade_task *task, lade_member_fn *visit, void *user, lade_error *err)
+{
+    lade_archive *a = lade_alloc_zeroed(task->os->env, 1, sizeof *a);
+    if (!a)
+        return lade_fail_memory(err);
+    a->task = task;
+    a->name = lade_store_name_of(task->declaration->download.id, ".part");
+    a->fd = LADE_NO_FD;
+    lade_status status = walk_in_utf8(a, visit, user, err);
+    archive_read_free(a->reader);
+    lade_os_close(task->os, a->fd);
+    lade_free(task->os->env, a);
+    return status;
+}

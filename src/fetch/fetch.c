@@ -1,0 +1,245 @@
+/* The public calls: each picks its datasets, and works on several at once. */
+#include "fetch/installer.h"
+#include "fetch/process.h"
+#include "fetch/receipt.h"
+#include "fetch/store.h"
+#include "roots/datasets.h"
+#include "roots/hold.h"
+#include "roots/root.h"
+
+enum { USUAL_JOBS = 4, MOST_JOBS = 32, USUAL_ATTEMPTS = 5, USUAL_STALL_SECONDS = 30 };
+
+/* `*changed` says whether it installed anything. */
+typedef lade_status work_fn(bool *changed, lade_task *task, lade_catalog_entry *entry,
+                            lade_error *err);
+
+typedef struct batch {
+    lade_run run;
+    lade_context *context;
+    work_fn *work;
+    lade_datasets *list;
+    bool *chosen;
+    size_t chosen_count;
+    atomic_size_t next;
+    atomic_bool out_of_memory;
+} batch;
+
+static lade_status fetch_one(bool *changed, lade_task *task, lade_catalog_entry *entry,
+                             lade_error *err)
+{
+    if (lade_entry_is_packed(entry))
+        return LADE_OK;
+    if (entry->catalog->refuses_cache)
+        return lade_fail(err, LADE_BAD_SIGNATURE,
+                         "it is not packed, and with a public key the cache is not served");
+    return lade_install_dataset(changed, task, err);
+}
+
+static lade_status verify_one(bool *changed, lade_task *task, lade_catalog_entry *entry,
+                              lade_error *err)
+{
+    (void)changed;
+    const lade_placement *placements[] = {entry->download.placement, entry->output.placement};
+    task->fix = "fetch it by its key: `lade data fetch KEY`";
+    for (size_t i = 0; i < LADE_COUNT(placements) && placements[i]; i++) {
+        lade_sha256 source;
+        lade_status status = lade_receipt_check(&source, task, placements[i], true, err);
+        if (status && status != LADE_MISSING)
+            return status;
+    }
+    bool must_be_there = task->run->options.keys || entry->declaration->required;
+    if (must_be_there && task->dataset->state != LADE_STATE_INSTALLED)
+        return lade_fail(err, LADE_DATASET_MISSING, "it is not installed");
+    return LADE_OK;
+}
+
+static void work_on(batch *b, size_t index, char *block)
+{
+    lade_catalog_entry *entry = b->list->entries.items[index];
+    lade_task task = {.run = &b->run,
+                      .os = b->run.os,
+                      .dataset = &b->list->items.items[index],
+                      .declaration = entry->declaration,
+                      .store = entry->store,
+                      .folder = LADE_NO_FD,
+                      .block = block};
+    bool changed = false;
+    lade_error failure;
+    lade_status status = lade_task_progress(&task, LADE_STAGE_CHECKING, 0, 0, &failure);
+    if (!status)
+        status = b->work(&changed, &task, entry, &failure);
+    if (status == LADE_NO_MEMORY ||
+        (status && status != LADE_CANCELLED &&
+         lade_task_report(&task, LADE_SEVERITY_ERROR, &failure, task.fix, NULL)))
+        atomic_store(&b->out_of_memory, true);
+    lade_entry_refresh(entry);
+    lade_task_progress(&task,
+                       status    ? LADE_STAGE_FAILED
+                       : changed ? LADE_STAGE_INSTALLED
+                                 : LADE_STAGE_UP_TO_DATE,
+                       0, 0, NULL);
+    if (changed)
+        lade_hold_announce(b->context);
+}
+
+static bool is_cancelled(lade_run *run)
+{
+    lade_mutex_lock(&run->mutex);
+    bool cancelled = run->cancelled;
+    lade_mutex_unlock(&run->mutex);
+    return cancelled;
+}
+
+static void take_work(void *user)
+{
+    batch *b = user;
+    char *block = lade_alloc(&b->context->env, LADE_BLOCK_SIZE);
+    if (!block)
+        atomic_store(&b->out_of_memory, true);
+    while (block && !is_cancelled(&b->run)) {
+        size_t index = atomic_fetch_add(&b->next, 1);
+        if (index >= b->list->items.count)
+            break;
+        if (b->chosen[index])
+            work_on(b, index, block);
+    }
+    lade_free(&b->context->env, block);
+}
+
+/* Transfers mostly wait, so they get threads of their own and leave the pool to reads. */
+static void share_work(batch *b)
+{
+    lade_thread threads[MOST_JOBS - 1];
+    size_t wanted = b->run.options.jobs < b->chosen_count ? b->run.options.jobs : b->chosen_count;
+    size_t started = 0;
+    for (; started + 1 < wanted && started < LADE_COUNT(threads); started++) {
+        threads[started] = (lade_thread){.run = take_work, .user = b};
+        if (!lade_thread_start(&threads[started]))
+            break;
+    }
+    take_work(b);
+    while (started)
+        lade_thread_join(&threads[--started]);
+}
+
+static lade_status report_unknown_key(batch *b, const char *key)
+{
+    lade_error problem;
+    lade_error_set(&problem, LADE_MISSING, "no dataset has the key `%s`", key);
+    lade_diagnostic diagnostic = {.code = LADE_MISSING,
+                                  .target = key,
+                                  .message = problem.message,
+                                  .fix = "`lade data list` shows the keys"};
+    return lade_diagnostics_add(b->run.diagnostics, &diagnostic);
+}
+
+/* A broken declaration concerns a call that asks for everything, or for a key that is not found. */
+static lade_status choose(batch *b)
+{
+    const char *const *keys = b->run.options.keys;
+    size_t count = b->list->items.count;
+    b->chosen = lade_arena_alloc(&b->list->arena, count + 1, sizeof *b->chosen);
+    if (!b->chosen)
+        return LADE_NO_MEMORY;
+    for (size_t i = 0; !keys && i < count; i++)
+        b->chosen[b->chosen_count++] = true;
+    bool all_found = true;
+    for (const char *const *key = keys; key && *key; key++) {
+        size_t before = b->chosen_count;
+        for (size_t i = 0; i < count; i++) {
+            bool matches = strcmp(b->list->items.items[i].key, *key) == 0;
+            b->chosen[i] = b->chosen[i] || matches;
+            b->chosen_count += matches;
+        }
+        all_found = all_found && b->chosen_count > before;
+        if (b->chosen_count == before && report_unknown_key(b, *key))
+            return LADE_NO_MEMORY;
+    }
+    return keys && all_found ? LADE_OK
+                             : lade_diagnostics_append(b->run.diagnostics, b->list->diagnostics);
+}
+
+static lade_status read_options(lade_fetch_options *out, const lade_context *context,
+                                const lade_fetch_options *given, lade_error *err)
+{
+    lade_status status = lade_options_copy(out, sizeof *out, given, err);
+    if (status)
+        return status;
+    if (!context || (out->root && out->root->context != context))
+        return lade_fail(err, LADE_BAD_ARGUMENT, "the context is NULL, or is not the root's");
+    out->jobs = out->jobs ? out->jobs : USUAL_JOBS;
+    out->attempts = out->attempts ? out->attempts : USUAL_ATTEMPTS;
+    out->stall_seconds = out->stall_seconds ? out->stall_seconds : USUAL_STALL_SECONDS;
+    return lade_processors_check(out->processors, err);
+}
+
+static lade_status run_batch(batch *b, lade_error *err)
+{
+    b->run.os = &b->context->os;
+    b->run.diagnostics = lade_diagnostics_create(&b->context->env);
+    if (!b->run.diagnostics || choose(b))
+        return lade_fail_memory(err);
+    lade_mutex_init(&b->run.mutex);
+    share_work(b);
+    lade_mutex_destroy(&b->run.mutex);
+    lade_hold_announce(b->context);
+    lade_diagnostics_sort(b->run.diagnostics);
+    if (atomic_load(&b->out_of_memory))
+        return lade_fail_memory(err);
+    return b->run.cancelled ? lade_fail(err, LADE_CANCELLED, "cancelled")
+                            : lade_diagnostics_verdict(b->run.diagnostics, err);
+}
+
+static lade_status for_each_dataset(lade_diagnostics **out, lade_context *context,
+                                    const lade_fetch_options *options, work_fn *work,
+                                    lade_error *err)
+{
+    batch b = {.context = context, .work = work};
+    lade_status status = read_options(&b.run.options, context, options, err);
+    if (!status)
+        status = lade_datasets_of(&b.list, context, b.run.options.root, err);
+    if (!status)
+        status = run_batch(&b, err);
+    lade_datasets_free(b.list);
+    if (out)
+        *out = b.run.diagnostics;
+    else
+        lade_diagnostics_free(b.run.diagnostics);
+    return status;
+}
+
+lade_status lade_datasets_fetch(lade_diagnostics **out, lade_context *context,
+                                const lade_fetch_options *options, lade_error *err)
+{
+    return for_each_dataset(out, context, options, fetch_one, err);
+}
+
+lade_status lade_datasets_verify(lade_diagnostics **out, lade_context *context,
+                                 const lade_fetch_options *options, lade_error *err)
+{
+    return for_each_dataset(out, context, options, verify_one, err);
+}
+
+lade_status lade_datasets_clean(uint64_t *freed, lade_root *root, bool shared, lade_error *err)
+{
+    uint64_t removed = 0;
+    lade_stack *stack;
+    lade_status status = lade_root_snapshot(&stack, root, err);
+    if (!status)
+        status = lade_catalog_load(stack->catalog, err);
+    if (!status) {
+        lade_catalog *catalog = stack->catalog;
+        const lade_store *store = &catalog->twin_store;
+        int error = lade_store_clean(&removed, &root->context->os, store);
+        if (!error && shared)
+            error = lade_store_clean(&removed, &root->context->os, store = &catalog->global_store);
+        status = error ? lade_os_fail(err, error, "clean", store->path) : LADE_OK;
+        for (size_t i = 0; i < catalog->count; i++)
+            lade_entry_refresh(&catalog->entries[i]);
+        lade_hold_announce(root->context);
+    }
+    lade_stack_release(stack);
+    if (freed)
+        *freed = removed;
+    return status;
+}

@@ -1,0 +1,59 @@
+/* The work on one dataset, and its way of reporting to the call that it is part of. */
+#ifndef LADE_FETCH_TASK_H
+#define LADE_FETCH_TASK_H
+
+#include "datasets/cache.h"
+#include "os/thread.h"
+
+#include <lade/fetch.h>
+
+/* The size in which files are read, hashed and written. */
+enum { LADE_BLOCK_SIZE = 256 * 1024 };
+
+/* What the tasks of one call share. */
+typedef struct lade_run {
+    const lade_os *os;
+    lade_fetch_options options; /* with the defaults filled in */
+    lade_mutex mutex;           /* for the rest, and for calling `options.progress` */
+    lade_diagnostics *diagnostics;
+    bool cancelled;
+} lade_run;
+
+typedef struct lade_task {
+    lade_run *run;
+    const lade_os *os;
+    const lade_dataset *dataset;
+    const lade_declaration *declaration;
+    const lade_store *store;
+    lade_fd folder;  /* the store's: the base of every name that a task uses */
+    char *block;     /* LADE_BLOCK_SIZE bytes of scratch */
+    const char *fix; /* for the error that ends the task; a step may set it */
+} lade_task;
+
+/* Tells the host. Errors: LADE_CANCELLED. */
+lade_status lade_task_progress(lade_task *task, lade_fetch_stage stage, uint64_t done,
+                               uint64_t total, lade_error *err);
+
+/* Errors: LADE_CANCELLED. */
+lade_status lade_task_wait(lade_task *task, unsigned milliseconds, lade_error *err);
+
+/* These add a diagnostic that names the dataset. Errors: LADE_NO_MEMORY. */
+lade_status lade_task_report(lade_task *task, lade_severity severity, const lade_error *problem,
+                             const char *fix, lade_error *err);
+lade_status lade_task_warn(lade_task *task, lade_error *err, lade_status code, const char *fix,
+                           const char *format, ...) LADE_PRINTF(5, 6);
+
+/* The error for a file call on `name` in the store. Absence there is LADE_IO, since it is no miss.
+ */
+void lade_task_explain(lade_task *task, lade_error *err, int error, const char *action,
+                       const char *name);
+
+static inline lade_status lade_task_fail(lade_task *task, lade_error *err, int error,
+                                         const char *action, const char *name)
+{
+    lade_task_explain(task, err, error, action, name);
+    lade_status status = lade_os_status(error);
+    return status == LADE_DENIED || status == LADE_NO_MEMORY ? status : LADE_IO;
+}
+
+#endif

@@ -1,0 +1,289 @@
+#include "fetch/unpack.h"
+
+#include "fetch/archive.h"
+#include "fetch/disk.h"
+#include "os/system.h"
+#include "sources/table.h"
+
+#include <errno.h>
+
+enum { MOST_HOPS = 40 };
+
+typedef struct unpacker {
+    lade_task *task;
+    const lade_os *os;
+    lade_store_name folder; /* where members go, under their names in the archive */
+    lade_table members;     /* a link's `data` is its target */
+    const char *wanted;     /* the one member to write; "": all */
+    const char *top;        /* the folder to drop, or "" */
+    uint64_t bytes, copies;
+    lade_path name, spare; /* kept off the stack, since copying a folder recurses */
+} unpacker;
+
+/* Where the bytes of a new file come from: the archive, or a file that was written earlier. */
+typedef struct origin {
+    lade_archive *archive;
+    lade_fd fd;
+} origin;
+
+static lade_status fail_on_disk(unpacker *u, int error, const char *member, lade_error *err)
+{
+    if (error == ENOTDIR || error == EISDIR || error == ENOTEMPTY)
+        return lade_fail(err, LADE_MALFORMED,
+                         "the archive uses one name for a folder and for a file or link, at %s",
+                         member);
+    lade_path name;
+    lade_path_child(&name, u->folder.text, member);
+    return lade_task_fail(u->task, err, error, "write", error == ENAMETOOLONG ? member : name.text);
+}
+
+static lade_status read_block(size_t *size, unpacker *u, origin from, uint64_t offset,
+                              const char *member, lade_error *err)
+{
+    if (from.archive)
+        return lade_archive_read(size, u->task->block, from.archive, LADE_BLOCK_SIZE, err);
+    int error = lade_os_read(u->os, size, u->task->block, from.fd, offset, LADE_BLOCK_SIZE);
+    return error ? fail_on_disk(u, error, member, err)
+                 : lade_task_progress(u->task, LADE_STAGE_UNPACKING, 0, 0, err);
+}
+
+static lade_status fill(unpacker *u, lade_fd fd, origin from, const char *member, lade_error *err)
+{
+    uint64_t limit = u->os->env->limits.unpacked_bytes;
+    size_t size;
+    for (uint64_t offset = 0;; offset += size) {
+        lade_status status = read_block(&size, u, from, offset, member, err);
+        if (status || !size)
+            return status;
+        u->bytes += size;
+        if (u->bytes > limit)
+            return lade_fail(err, LADE_LIMIT,
+                             "the archive is over the limit unpacked_bytes (%" PRIu64 ")", limit);
+        int error = lade_os_write(u->os, fd, offset, u->task->block, size);
+        if (error)
+            return fail_on_disk(u, error, member, err);
+        lade_start_writeback(fd, offset, size);
+    }
+}
+
+static lade_status write_file(unpacker *u, origin from, const char *member, lade_error *err)
+{
+    lade_fd fd;
+    int error = lade_path_child(&u->name, u->folder.text, member)
+                    ? lade_disk_create(&fd, u->os, u->task->folder, u->name.text)
+                    : ENAMETOOLONG;
+    if (error)
+        return fail_on_disk(u, error, member, err);
+    lade_status status = fill(u, fd, from, member, err);
+    error = u->os->calls->close(u->os, fd);
+    return error && !status ? fail_on_disk(u, error, member, err) : status;
+}
+
+/* Whether the top folder is dropped is known only at the end, so either spelling may be the one. */
+static bool is_wanted(const unpacker *u, const char *path)
+{
+    const char *slash = strchr(path, '/');
+    return !*u->wanted || !strcmp(path, u->wanted) || (slash && !strcmp(slash + 1, u->wanted));
+}
+
+static lade_status take_member(void *user, lade_archive *archive, const lade_member *member,
+                               lade_error *err)
+{
+    unpacker *u = user;
+    if (member->is_link && strcmp(member->path.text, member->target.text) == 0)
+        return LADE_OK; /* how tar stores a file that it was given twice */
+    lade_table_entry *entry = lade_table_add(&u->members, member->path.text);
+    if (!entry)
+        return lade_fail_memory(err);
+    entry->data = NULL;
+    if (member->is_link) {
+        entry->data = lade_arena_string(&u->members.arena, member->target.text);
+        return entry->data ? LADE_OK : lade_fail_memory(err);
+    }
+    if (!is_wanted(u, entry->path))
+        return LADE_OK;
+    return write_file(u, (origin){.archive = archive}, entry->path, err);
+}
+
+/* The link that `path` is, or passes through. */
+static const lade_table_entry *first_link(const unpacker *u, const lade_path *path)
+{
+    for (size_t length = 1; length <= path->length; length++) {
+        if (length < path->length && path->text[length] != '/')
+            continue;
+        const lade_table_entry *entry =
+            lade_table_find(&u->members, lade_key_of(path->text, length));
+        if (entry && entry->data)
+            return entry;
+    }
+    return NULL;
+}
+
+/* The file or folder that `member` leads to, or NULL. */
+static const lade_table_entry *follow(unpacker *u, const char *member)
+{
+    lade_path *path = &u->name;
+    bool fits = lade_path_child(path, "", member);
+    for (int hops = 0; fits && hops < MOST_HOPS; hops++) {
+        const lade_table_entry *link = first_link(u, path);
+        if (!link) {
+            const lade_table_entry *file = lade_table_find(&u->members, lade_path_key(path));
+            return file ? file : lade_map_get(&u->members.folders, lade_path_key(path));
+        }
+        const char *rest = path->text + strlen(link->path);
+        fits = lade_path_child(&u->spare, link->data, rest + (*rest == '/')) &&
+               lade_path_child(path, "", u->spare.text);
+    }
+    return NULL;
+}
+
+static lade_status copy_file(unpacker *u, const char *from, const char *to, lade_error *err)
+{
+    lade_fd fd = LADE_NO_FD;
+    lade_path_child(&u->name, u->folder.text, from); /* it fitted when the file was written */
+    int error = u->os->calls->open(u->os, &fd, u->task->folder, u->name.text, LADE_OPEN_READ);
+    if (error)
+        return fail_on_disk(u, error, from, err);
+    lade_status status = write_file(u, (origin){.fd = fd}, to, err);
+    lade_os_close(u->os, fd);
+    return status;
+}
+
+/* What is being copied, innermost first. */
+typedef struct trail {
+    const lade_table_entry *entry;
+    const struct trail *outer;
+    uint64_t depth;
+} trail;
+
+static bool would_loop(const lade_table_entry *folder, const char *link, const trail *outer)
+{
+    while (outer && outer->entry != folder)
+        outer = outer->outer;
+    return outer || lade_path_below(link, folder->path);
+}
+
+static lade_status copy_as(unpacker *u, const lade_table_entry *entry, lade_buffer *to,
+                           const trail *outer, lade_error *err)
+{
+    const lade_limits *limits = &u->os->env->limits;
+    trail here = {entry->data ? follow(u, entry->path) : entry, outer,
+                  outer ? outer->depth + 1 : 1};
+    if (to->failed)
+        return lade_fail_memory(err);
+    if (++u->copies > limits->files || here.depth > limits->nesting)
+        return lade_fail(err, LADE_LIMIT, "the archive's links go over the limit %s",
+                         here.depth > limits->nesting ? "nesting" : "files");
+    if (!here.entry || would_loop(here.entry, entry->path, outer))
+        return lade_task_warn(u->task, err, LADE_MISSING, NULL,
+                              "the archive's link %s is left out: it leads %s", entry->path,
+                              here.entry ? "in a circle" : "to nothing");
+    if (here.entry->type == LADE_ENTRY_FILE)
+        return copy_file(u, here.entry->path, to->data, err);
+
+    lade_status status = LADE_OK;
+    size_t length = to->size;
+    for (const lade_table_entry *at = here.entry->child; at && !status; at = at->next) {
+        lade_buffer_add_format(to, "/%s", lade_path_name(at->path));
+        status = copy_as(u, at, to, &here, err);
+        lade_buffer_cut(to, length);
+    }
+    return status;
+}
+
+static lade_status settle_link(unpacker *u, const lade_table_entry *link, lade_error *err)
+{
+    const char *target = link->data;
+    if (*u->top && !lade_path_below(target, u->top) && strcmp(target, u->top) != 0)
+        return lade_fail(err, LADE_ESCAPES_ROOT, "the archive's link %s leads out of %s/",
+                         link->path, u->top);
+    if (lade_map_get(&u->members.folders, lade_key_of_string(link->path)))
+        return fail_on_disk(u, ENOTDIR, link->path, err);
+    if (*u->wanted)
+        return LADE_OK;
+    lade_buffer to = {.env = u->os->env};
+    lade_buffer_add_string(&to, link->path);
+    lade_status status = copy_as(u, link, &to, NULL, err);
+    lade_buffer_free(&to);
+    return status;
+}
+
+static lade_status settle_links(unpacker *u, lade_error *err)
+{
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < u->members.files.capacity && !status; i++) {
+        const lade_table_entry *entry = u->members.files.slots[i].value;
+        if (u->members.files.slots[i].text && entry->data)
+            status = settle_link(u, entry, err);
+    }
+    return status;
+}
+
+/* Moves a member, or the folder of members, to `to` in the store. */
+static lade_status move_out(unpacker *u, const char *member, const char *to, lade_error *err)
+{
+    lade_path_child(&u->name, u->folder.text, member);
+    int error = u->os->calls->rename(u->os, u->task->folder, u->name.text, to);
+    if (error == ENOENT)
+        return lade_fail(err, LADE_MALFORMED, "the archive holds no file");
+    if (!error)
+        error = lade_disk_remove(u->os, u->task->folder, u->folder.text, NULL);
+    return error ? lade_task_fail(u->task, err, error, "make", to) : LADE_OK;
+}
+
+static lade_status fail_no_member(unpacker *u, const lade_table_entry *found, lade_error *err)
+{
+    const char *name = lade_path_name(u->wanted);
+    u->task->fix = "correct `extract`, or remove it to unpack the whole archive";
+    if (found)
+        return lade_fail(err, LADE_MISSING, "%s is a folder in the archive, not a file", u->wanted);
+    for (size_t i = 0; i < u->members.files.capacity; i++) {
+        const char *path = u->members.files.slots[i].text;
+        if (path && lade_equal_any_case(lade_path_name(path), name) && follow(u, path))
+            return lade_fail(err, LADE_MISSING, "the archive has no member %s, but it has %s",
+                             u->wanted, *u->top ? lade_path_below(path, u->top) : path);
+    }
+    return lade_fail(err, LADE_MISSING, "the archive has no member %s", u->wanted);
+}
+
+static lade_status take_one(unpacker *u, const char *files, lade_error *err)
+{
+    lade_path path;
+    const lade_table_entry *found =
+        lade_path_child(&path, u->top, u->wanted) ? follow(u, path.text) : NULL;
+    if (!found || found->type != LADE_ENTRY_FILE)
+        return fail_no_member(u, found, err);
+    if (!is_wanted(u, found->path)) { /* it is a link's target, which was passed over */
+        u->wanted = found->path;
+        lade_status status = lade_archive_walk(u->task, take_member, u, err);
+        if (status)
+            return status;
+    }
+    int error = lade_path_child(&path, files, lade_path_name(u->task->declaration->download.path))
+                    ? u->os->calls->make_folder(u->os, u->task->folder, files)
+                    : ENAMETOOLONG;
+    if (error)
+        return lade_task_fail(u->task, err, error, "make", files);
+    return move_out(u, found->path, path.text, err);
+}
+
+lade_status lade_unpack_download(lade_task *task, lade_error *err)
+{
+    const char *id = task->declaration->download.id;
+    unpacker u = {.task = task,
+                  .os = task->os,
+                  .folder = lade_store_name_of(id, ".new/members"),
+                  .wanted = task->declaration->extract};
+    lade_table_init(&u.members, task->os->env);
+    lade_status status = lade_archive_walk(task, take_member, &u, err);
+
+    const lade_table_entry *first = u.members.top.child;
+    u.top = first && !first->next && first->type == LADE_ENTRY_FOLDER ? first->path : "";
+    if (!status)
+        status = settle_links(&u, err);
+    lade_store_name files = lade_store_name_of(id, ".new/files");
+    if (!status)
+        status = *u.wanted ? take_one(&u, files.text, err) : move_out(&u, u.top, files.text, err);
+    lade_table_free(&u.members);
+    return status;
+}

@@ -1,0 +1,491 @@
+#include "roots/context.h"
+#include "support/packs.h"
+#include "support/spy.h"
+
+#include <lade/fetch.h>
+#include <lade/lade.h>
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <arpa/inet.h>
+#include <errno.h>
+#include <png.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A server on 127.0.0.1, in a process of its own, for the whole suite. */
+static struct {
+    pid_t process;
+    int port;
+    char archive[4096], image[4096];
+    size_t archive_size, image_size;
+} server;
+
+static void add_member(struct archive *writer, const char *path, const char *text, const char *link)
+{
+    struct archive_entry *entry = archive_entry_new();
+    archive_entry_set_pathname(entry, path);
+    archive_entry_set_mode(entry, (link ? AE_IFLNK : AE_IFREG) | 0644);
+    archive_entry_set_symlink(entry, link);
+    archive_entry_set_size(entry, (la_int64_t)strlen(text));
+    assert_int_equal(archive_write_header(writer, entry), ARCHIVE_OK);
+    archive_write_data(writer, text, strlen(text));
+    archive_entry_free(entry);
+}
+
+static void make_bodies(void)
+{
+    struct archive *writer = archive_write_new();
+    archive_write_add_filter_gzip(writer);
+    archive_write_set_format_ustar(writer);
+    archive_write_open_memory(writer, server.archive, sizeof server.archive, &server.archive_size);
+    add_member(writer, "top/a.txt", "first", NULL);
+    add_member(writer, "top/deep/b.txt", "second", NULL);
+    add_member(writer, "top/c.txt", "", "deep/b.txt");
+    assert_int_equal(archive_write_free(writer), ARCHIVE_OK);
+
+    const uint8_t pixels[16] = {0, 50, 100, 150};
+    png_image image = {.version = PNG_IMAGE_VERSION, .width = 4, .height = 4};
+    server.image_size = sizeof server.image;
+    assert_true(
+        png_image_write_to_memory(&image, server.image, &server.image_size, 0, pixels, 0, 0));
+}
+
+static void answer(int client)
+{
+    char request[2048] = "";
+    for (size_t size = 0; !strstr(request, "\r\n\r\n");) {
+        ssize_t more = read(client, request + size, sizeof request - size - 1);
+        if (more <= 0)
+            return;
+        size += (size_t)more;
+    }
+    bool image = strstr(request, ".png ");
+    size_t size = image ? server.image_size : server.archive_size;
+    dprintf(client, "HTTP/1.1 200 OK\r\nContent-Length: %zu\r\nETag: \"1\"\r\n\r\n", size);
+    send(client, image ? server.image : server.archive, size, 0);
+}
+
+static int start_server(void **state)
+{
+    (void)state;
+    unsetenv("http_proxy");
+    unsetenv("all_proxy");
+    unsetenv("ALL_PROXY");
+    make_bodies();
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t size = sizeof address;
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    if (bind(listener, (struct sockaddr *)&address, size) || listen(listener, 16) ||
+        getsockname(listener, (struct sockaddr *)&address, &size))
+        return -1;
+    server.port = ntohs(address.sin_port);
+    server.process = fork();
+    if (server.process) {
+        close(listener);
+        return server.process < 0;
+    }
+    signal(SIGPIPE, SIG_IGN);
+    alarm(300); /* in case the suite crashes */
+    for (;;) {
+        int client = accept(listener, NULL, NULL);
+        answer(client);
+        close(client);
+    }
+}
+
+static int stop_server(void **state)
+{
+    (void)state;
+    kill(server.process, SIGKILL);
+    return waitpid(server.process, NULL, 0) < 0;
+}
+
+/* Each `@` in `text` stands for the server's URL. */
+static void declare(fixture *f, const char *text)
+{
+    lade_buffer manifest = {.env = &f->env};
+    for (; *text; text++)
+        if (*text == '@')
+            lade_buffer_add_format(&manifest, "http://127.0.0.1:%d", server.port);
+        else
+            lade_buffer_add_byte(&manifest, (uint8_t)*text);
+    fixture_write_text(f, "Game/Assets.toml", manifest.data);
+    lade_buffer_free(&manifest);
+    setenv("LUNCOSIM_CACHE", fixture_path(f, "global"), 1);
+}
+
+#define DEM "[dem]\nurl = '@/dem.tar.gz'\n"
+#define SKY "[sky]\nurl = '@/sky.png'\n"
+#define SKY_STEP(kind)                                                                             \
+    "[sky.process]\nkind = '" kind "'\noutput = 'small.png'\ntarget_resolution = [2, 2]\n"
+
+typedef struct game {
+    lade_context *context;
+    lade_root *root;
+} game;
+
+/* On the fixture's heap and file calls. Destroy the context in any case. */
+static lade_status open_game(game *g, fixture *f, size_t flags, const lade_limits *limits)
+{
+    lade_context_options options = {.size = sizeof options,
+                                    .allocate = test_allocate,
+                                    .allocate_user = &f->heap,
+                                    .limits = limits};
+    lade_mount_options mount = {.size = sizeof mount, .flags = flags};
+    lade_status status = lade_context_create(&g->context, &options, NULL);
+    if (status)
+        return status;
+    g->context->os.calls = f->os.calls;
+    g->context->os.user = f->os.user;
+    return lade_mount(&g->root, g->context, fixture_path(f, "Game"), &mount, NULL);
+}
+
+static game must_open(fixture *f, size_t flags)
+{
+    game g;
+    assert_ok(open_game(&g, f, flags, NULL));
+    return g;
+}
+
+static lade_status try_read(const game *g, const char *path, const char *wanted, lade_error *err)
+{
+    lade_bytes bytes;
+    lade_status status = lade_root_read(&bytes, g->root, path, err);
+    if (!status && wanted)
+        assert_string_equal(bytes.data, wanted);
+    lade_bytes_free(&bytes);
+    return status;
+}
+
+static lade_status fetch(const game *g, const char *key, lade_error *err)
+{
+    const char *keys[] = {key, NULL};
+    lade_fetch_options options = {.size = sizeof options, .keys = key ? keys : NULL, .jobs = 1};
+    return lade_datasets_fetch(NULL, g->context, &options, err);
+}
+
+static lade_hold_state hold_of(const game *g)
+{
+    lade_hold_state state;
+    assert_ok(lade_hold_poll(&state, g->context, &err));
+    return state;
+}
+
+/* Appends a letter for each state to a string: None, Prompt or Dismissed. */
+static void note_state(void *user, lade_hold_state state)
+{
+    ((char *)user)[strlen(user)] = "NPD"[state];
+}
+
+static void only_installing_ends_the_hold(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM SKY);
+    game g = must_open(f, 0);
+    char told[16] = "";
+    lade_hold_subscribe(g.context, note_state, told);
+    assert_status(lade_root_stat(NULL, g.root, "dem/a.txt", &err), LADE_DATASET_MISSING);
+    assert_status(try_read(&g, "sky/other.png", NULL, &err), LADE_MISSING);
+    assert_int_equal(hold_of(&g), LADE_HOLD_NONE);
+
+    assert_status(try_read(&g, "dem/a.txt", NULL, NULL), LADE_DATASET_MISSING);
+    assert_string_equal(told, "P");
+    lade_hold_dismiss(g.context);
+    assert_status(try_read(&g, "dem/a.txt", NULL, &err), LADE_DATASET_MISSING);
+    assert_int_equal(hold_of(&g), LADE_HOLD_DISMISSED);
+    assert_status(try_read(&g, "dem/a.usdz[b.png]", NULL, &err), LADE_DATASET_MISSING);
+    lade_hold_dismiss(g.context);
+    assert_status(lade_dataset_request(g.root, "sky", &err), LADE_DATASET_MISSING);
+    assert_status(lade_dataset_request(g.root, "moon", &err), LADE_MISSING);
+
+    assert_ok(fetch(&g, "sky", &err));
+    assert_int_equal(hold_of(&g), LADE_HOLD_DISMISSED);
+    assert_ok(fetch(&g, "dem", &err));
+    assert_string_equal(told, "PDPDPDN");
+    assert_ok(lade_dataset_request(g.root, "sky", &err));
+    lade_context_destroy(g.context);
+}
+
+static void a_required_dataset_holds_while_its_root_is_open(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM "required = true\n");
+    game g = must_open(f, 0);
+    char told[16] = "";
+    lade_hold_subscribe(g.context, note_state, told);
+    lade_hold_dismiss(g.context);
+    lade_root_close(g.root);
+    assert_status(lade_dataset_request(g.root, "dem", &err), LADE_RETIRED);
+    assert_ok(lade_mount(&g.root, g.context, fixture_path(f, "Game"), NULL, &err));
+    assert_string_equal(told, "PDNP");
+
+    game other = must_open(f, 0);
+    assert_ok(fetch(&other, NULL, &err));
+    assert_int_equal(hold_of(&g), LADE_HOLD_NONE);
+    lade_context_destroy(other.context);
+    lade_context_destroy(g.context);
+}
+
+static void a_mount_follows_what_others_install_and_remove(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM);
+    for (size_t flags = 0; flags <= LADE_MOUNT_RELEASE; flags += LADE_MOUNT_RELEASE) {
+        game g = must_open(f, flags), other = must_open(f, 0);
+        for (int round = 0; round < 2; round++) {
+            assert_status(try_read(&g, "dem/c.txt", NULL, &err), LADE_DATASET_MISSING);
+            assert_ok(fetch(&other, NULL, &err));
+            assert_ok(try_read(&g, "dem/c.txt", "second", &err));
+            assert_ok(lade_datasets_clean(NULL, other.root, false, &err));
+        }
+        lade_context_destroy(other.context);
+        lade_context_destroy(g.context);
+    }
+}
+
+static void release_lookups_make_no_system_call(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM SKY);
+    spy s = {0};
+    spy_on(f, &s);
+    game g = must_open(f, LADE_MOUNT_RELEASE);
+    assert_int_equal(s.reads, 0);
+    assert_ok(fetch(&g, "dem", &err));
+    for (int round = 0; round < 2; round++) {
+        s.calls = 0;
+        assert_ok(lade_root_stat(NULL, g.root, "dem/deep/b.txt", &err));
+        assert_status(lade_root_stat(NULL, g.root, "dem/none.txt", &err), LADE_MISSING);
+        assert_status(lade_root_stat(NULL, g.root, "none.txt", &err), LADE_MISSING);
+        assert_int_equal(hold_of(&g), LADE_HOLD_NONE);
+    }
+    assert_int_equal(s.calls, 0);
+    lade_context_destroy(g.context);
+    spy_on(f, NULL);
+}
+
+static void a_thousand_declarations_cost_one_read(void **state)
+{
+    fixture *f = *state;
+    lade_buffer text = {.env = &f->env};
+    for (int i = 0; i < 999; i++)
+        lade_buffer_add_format(&text, "[d%d]\nurl = '@/%d.zip'\n", i, i);
+    lade_buffer_add_string(&text, DEM "[dem.body]\nid = 399\nscale = [0.5, true]\nname = 'Moon'\n");
+    declare(f, text.data);
+    lade_buffer_free(&text);
+    game g = must_open(f, 0);
+    assert_ok(fetch(&g, "dem", &err));
+    lade_context_destroy(g.context);
+
+    spy s = {0};
+    spy_on(f, &s);
+    g = must_open(f, 0);
+    lade_datasets *list;
+    assert_ok(lade_datasets_list(&list, g.context, &err));
+    assert_int_equal(s.reads, 1);
+    const lade_dataset *dem = lade_datasets_at(list, 999);
+    assert_int_equal(dem->state, LADE_STATE_INSTALLED);
+    assert_string_equal(lade_dataset_value(dem, "body.id"), "399");
+    assert_string_equal(lade_dataset_value(dem, "body.scale.0"), "0.5");
+    assert_string_equal(lade_dataset_value(dem, "body.scale.1"), "true");
+    assert_string_equal(lade_dataset_value(dem, "body.name"), "Moon");
+    assert_null(lade_dataset_value(dem, "body"));
+    lade_datasets_free(list);
+    lade_context_destroy(g.context);
+    spy_on(f, NULL);
+}
+
+static lade_status write_width(void *user, const lade_dataset *dataset, const char *input,
+                               const char *output, lade_error *err)
+{
+    if (user || access(input, R_OK))
+        return lade_fail(err, LADE_MALFORMED, "no luck");
+    FILE *file = fopen(output, "w");
+    fputs(lade_dataset_value(dataset, "process.target_resolution.0"), file);
+    return fclose(file) ? LADE_IO : LADE_OK;
+}
+
+static void a_host_makes_what_the_command_could_not(void **state)
+{
+    fixture *f = *state;
+    declare(f, SKY SKY_STEP("width"));
+    game g = must_open(f, 0);
+    assert_ok(fetch(&g, NULL, &err));
+    assert_status(try_read(&g, "small.png", NULL, &err), LADE_DATASET_MISSING);
+
+    lade_processor processor = {sizeof processor, "width", write_width, .user = f};
+    lade_fetch_options options = LADE_FETCH_OPTIONS_INIT;
+    options.processors = (const lade_processor *[]){&processor, NULL};
+    lade_error failure;
+    assert_int_equal(lade_datasets_fetch(NULL, g.context, &options, &failure), LADE_MALFORMED);
+    assert_contains(failure.message, "`width` failed: no luck");
+    assert_int_equal(hold_of(&g), LADE_HOLD_PROMPT);
+    processor.user = NULL;
+    assert_ok(lade_datasets_fetch(NULL, g.context, &options, &err));
+    assert_ok(try_read(&g, "small.png", "2", &err));
+    assert_int_equal(hold_of(&g), LADE_HOLD_NONE);
+    lade_context_destroy(g.context);
+}
+
+static void limits_bound_what_a_dataset_grows_to(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM SKY SKY_STEP("texture"));
+    const lade_limits rows[] = {{.size = sizeof *rows, .unpacked_bytes = 10},
+                                {.size = sizeof *rows, .files = 2},
+                                {.size = sizeof *rows, .pixels = 15}};
+    for (size_t i = 0; i < LADE_COUNT(rows); i++) {
+        game g;
+        assert_ok(open_game(&g, f, 0, &rows[i]));
+        assert_status(fetch(&g, NULL, &err), LADE_LIMIT);
+        assert_ok(lade_datasets_clean(NULL, g.root, false, &err));
+        lade_context_destroy(g.context);
+    }
+}
+
+/* It fails nothing, but saves hundreds of runs from waiting for the disk to sync. */
+static spy bystander;
+
+/* Each dataset is whole or absent, and the next run succeeds. It leaves the cache empty. */
+static void check_recovery(fixture *f, lade_status outcome)
+{
+    (void)outcome;
+    spy_on(f, &bystander);
+    game g = must_open(f, 0);
+    lade_status first = try_read(&g, "dem/a.txt", "first", NULL);
+    assert_true(first == LADE_OK || first == LADE_DATASET_MISSING);
+    assert_int_equal(try_read(&g, "dem/c.txt", "second", NULL), first);
+    assert_ok(lade_datasets_verify(NULL, g.context, NULL, &err));
+    assert_ok(fetch(&g, NULL, &err));
+    assert_ok(try_read(&g, "dem/deep/b.txt", "second", &err));
+    assert_ok(try_read(&g, "small.png", NULL, &err));
+    assert_ok(lade_datasets_clean(NULL, g.root, false, &err));
+    lade_context_destroy(g.context);
+}
+
+static lade_status install_all(fixture *f)
+{
+    game g;
+    lade_status status = open_game(&g, f, 0, NULL);
+    if (!status)
+        status = fetch(&g, NULL, NULL);
+    lade_context_destroy(g.context);
+    return status;
+}
+
+static lade_status whole_life(fixture *f)
+{
+    game g;
+    lade_datasets *list = NULL;
+    lade_status status = open_game(&g, f, 0, NULL);
+    if (!status)
+        status = lade_datasets_clean(NULL, g.root, true, NULL);
+    if (!status) {
+        lade_error err;
+        status = try_read(&g, "dem/a.txt", NULL, &err);
+        status = status == LADE_DATASET_MISSING ? fetch(&g, NULL, NULL) : status;
+    }
+    if (!status)
+        status = try_read(&g, "dem/c.txt", "second", NULL);
+    if (!status)
+        status = lade_datasets_list(&list, g.context, NULL);
+    lade_datasets_free(list);
+    lade_context_destroy(g.context);
+    return status;
+}
+
+static void any_allocation_may_fail(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM SKY SKY_STEP("texture"));
+    spy_on(f, &bystander);
+    sweep_allocations(f, whole_life);
+}
+
+static void a_full_disk_leaves_each_dataset_whole_or_absent(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM SKY SKY_STEP("texture"));
+    sweep_file_calls(f, ENOSPC, install_all, check_recovery);
+}
+
+static void so_does_a_kill_at_any_point(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM SKY SKY_STEP("texture"));
+    for (long call = 1;; call++) {
+        pid_t child = fork();
+        if (!child) {
+            spy s = {.fail_at = call, .crashes = true};
+            spy_on(f, &s);
+            _exit(install_all(f) ? 1 : 77);
+        }
+        int status;
+        assert_int_equal(waitpid(child, &status, 0), child);
+        check_recovery(f, LADE_OK);
+        if (WEXITSTATUS(status) == 77) {
+            assert_true(call > 100);
+            return;
+        }
+    }
+}
+
+static bool count_down(void *user, const lade_dataset *dataset, lade_fetch_stage stage,
+                       uint64_t done, uint64_t total)
+{
+    (void)dataset, (void)stage;
+    assert_true(!total || done <= total);
+    return --*(int *)user > 0;
+}
+
+static void so_does_cancelling_at_any_point(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM SKY SKY_STEP("texture"));
+    lade_status status = LADE_CANCELLED;
+    int calls = 0;
+    while (status == LADE_CANCELLED) {
+        int left = ++calls;
+        lade_fetch_options options = {
+            .size = sizeof options, .progress = count_down, .progress_user = &left, .jobs = 1};
+        game g = must_open(f, 0);
+        status = lade_datasets_fetch(NULL, g.context, &options, NULL);
+        lade_context_destroy(g.context);
+        assert_int_equal(status, left > 0 ? LADE_OK : LADE_CANCELLED);
+        check_recovery(f, status);
+    }
+    assert_true(calls > 10);
+}
+
+static void an_install_is_synced_before_it_appears(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM);
+    spy s = {.stutters = true};
+    spy_on(f, &s);
+    assert_ok(install_all(f));
+    spy_on(f, NULL);
+    assert_string_equal(strrchr(s.changes, 'W'), "WSFSFRF");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        WITH_FIXTURE(only_installing_ends_the_hold),
+        WITH_FIXTURE(a_required_dataset_holds_while_its_root_is_open),
+        WITH_FIXTURE(a_mount_follows_what_others_install_and_remove),
+        WITH_FIXTURE(release_lookups_make_no_system_call),
+        WITH_FIXTURE(a_thousand_declarations_cost_one_read),
+        WITH_FIXTURE(a_host_makes_what_the_command_could_not),
+        WITH_FIXTURE(limits_bound_what_a_dataset_grows_to),
+        WITH_FIXTURE(any_allocation_may_fail),
+        WITH_FIXTURE(a_full_disk_leaves_each_dataset_whole_or_absent),
+        WITH_FIXTURE(so_does_a_kill_at_any_point),
+        WITH_FIXTURE(so_does_cancelling_at_any_point),
+        WITH_FIXTURE(an_install_is_synced_before_it_appears),
+    };
+    return cmocka_run_group_tests(tests, start_server, stop_server);
+}
