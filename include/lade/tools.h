@@ -1,0 +1,62 @@
+/* Checking and packing, for build scripts and editors. Link lade::tools; a shipped game does not.
+ *
+ * Both calls read what the root's authors wrote: they see no active mod, and no `data.pak` that
+ * lies beside the root's own sources. Mount with LADE_MOUNT_AUTHORING, so that an old pack which is
+ * damaged or encrypted does not stop the mount. */
+#ifndef LADE_TOOLS_H
+#define LADE_TOOLS_H
+
+#include <lade/lade.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Adds the scanners for manifests, scripts, maps and the other formats that only tools read, so
+ * that a closure follows them too. lade_check and lade_pack do this themselves.
+ * Errors: LADE_NO_MEMORY. */
+LADE_API lade_status lade_tools_add_scanners(lade_context *context, lade_error *err);
+
+enum {
+    LADE_PACK_ALL = 1 << 0,           /* every file is a starting point */
+    LADE_PACK_IDENTITY = 1 << 1,      /* the identity pack, in place of the game's */
+    LADE_PACK_ALLOW_MISSING = 1 << 2, /* a miss is a warning */
+    LADE_PACK_VERIFY = 1 << 3,        /* read it all back, against the sources, before it is kept */
+    LADE_PACK_DRY_RUN = 1 << 4        /* write no pack */
+};
+
+/* `stage` is "scanning", "packing" or "verifying". Called from one thread at a time, but not always
+ * the caller's. False cancels: LADE_CANCELLED. */
+typedef bool lade_pack_progress(void *user, const char *stage, uint64_t done, uint64_t total);
+
+typedef struct lade_pack_options {
+    size_t size;
+    size_t flags;
+    const char *scene; /* the address of a scene that ships in place of the default one */
+    /* File-system paths. `out` defaults to `data.pak` or `identity.pak` in the root's folder. */
+    const char *out, *inventory_out, *library_out;
+    const uint8_t *key, *signing_key; /* LADE_KEY_SIZE bytes each */
+    lade_pack_progress *progress;
+    void *progress_user;
+    size_t jobs;   /* 0: the context's threads */
+    int64_t level; /* zstd's, up to 22; 0: the default */
+} lade_pack_options;
+#define LADE_PACK_OPTIONS_INIT LADE_OPTIONS_INIT(lade_pack_options)
+
+/* Finds everything that lade_pack would refuse, in the game's files and the identity files; or, if
+ * `target` is an address, in the closure of that file or folder.
+ * Ownership: `diagnostics` may be NULL. Else free `*diagnostics` whatever the result; it is NULL
+ *            only if the check could not run.
+ * Errors:    the code of the first error among the diagnostics, or why the check could not run. */
+LADE_API lade_status lade_check(lade_diagnostics **diagnostics, lade_root *root, const char *target,
+                                const lade_pack_options *options, lade_error *err);
+
+/* Finds what ships, refuses what is broken, and writes the pack. On any failure the old outputs
+ * stay whole. `diagnostics` and the errors are as for lade_check, with those of writing. */
+LADE_API lade_status lade_pack(lade_diagnostics **diagnostics, lade_root *root,
+                               const lade_pack_options *options, lade_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,213 @@
+#include "packer/inventory.h"
+
+#include "base/names.h"
+#include "project/media.h"
+
+enum { FLUSH_BYTES = 256 * 1024 };
+
+typedef struct total {
+    const char *kind;
+    uint64_t files, size, stored;
+} total;
+
+typedef struct inventory {
+    const lade_packing *packing;
+    const lade_graph *graph;
+    lade_output *output;
+    lade_buffer text;
+    lade_status status;
+    lade_error *err;
+} inventory;
+
+static void flush(inventory *v, size_t at_least)
+{
+    if (!v->status && v->text.failed)
+        v->status = lade_fail_memory(v->err);
+    if (v->text.size < at_least)
+        return;
+    if (!v->status)
+        v->status = lade_output_write(v->output, v->text.data, v->text.size, v->err);
+    lade_buffer_cut(&v->text, 0);
+}
+
+static bool is_word_character(char c)
+{
+    return lade_is_letter(c) || lade_is_digit(c);
+}
+
+/* A name from the project stays text: it can start no markup, and end no cell or line. */
+static void add_name(inventory *v, const char *name)
+{
+    for (const char *c = name; *c; c++) {
+        bool inside_word = *c == '_' && c > name && is_word_character(c[-1]) && is_word_character(c[1]);
+        if ((uint8_t)*c < ' ' || strchr("<>&\x7F", *c))
+            lade_buffer_add_format(&v->text, "&#%d;", *c);
+        else if (strchr("\\`*_[]|~$", *c) && !inside_word)
+            lade_buffer_add_format(&v->text, "\\%c", *c);
+        else
+            lade_buffer_add(&v->text, c, 1);
+    }
+}
+
+static void add_node_name(inventory *v, const lade_node *node)
+{
+    add_name(v, node->owner == v->packing->project->twin ? "" : node->owner->root->prefix);
+    add_name(v, node->path);
+}
+
+static void add_referrer(inventory *v, const lade_edge *edge)
+{
+    add_name(v, edge->kind);
+    lade_buffer_add_string(&v->text, " in ");
+    add_node_name(v, edge->from);
+    if (edge->place.line)
+        lade_buffer_add_format(&v->text, ":%" PRIu32, edge->place.line);
+}
+
+static const char *kind_of(const lade_node *node)
+{
+    const char *kind = lade_file_kind(node->path);
+    return node->kind && (strcmp(kind, "data") == 0 || strcmp(kind, "text") == 0) ? node->kind : kind;
+}
+
+/* `stored` is NULL if this run did not pack the file. */
+static void add_row(inventory *v, const lade_node *node, const uint64_t *stored)
+{
+    lade_buffer_add_string(&v->text, "| ");
+    add_node_name(v, node);
+    lade_buffer_add_string(&v->text, " | ");
+    add_name(v, kind_of(node));
+    lade_buffer_add_format(&v->text, " | %" PRIu64 " | ", node->size);
+    if (stored)
+        lade_buffer_add_format(&v->text, "%" PRIu64 " | ", *stored);
+    else
+        lade_buffer_add_string(&v->text, "- | ");
+    if (node->via)
+        add_referrer(v, node->via);
+    else
+        lade_buffer_add_string(&v->text, node->reason);
+    lade_buffer_add_string(&v->text, " |\n");
+    flush(v, FLUSH_BYTES);
+}
+
+static void add_table_head(inventory *v, const char *title)
+{
+    lade_buffer_add_format(&v->text,
+                           "\n## %s\n\n| path | kind | size | stored | why it ships |\n"
+                           "| --- | --- | ---: | ---: | --- |\n",
+                           title);
+}
+
+static void add_shipment(inventory *v, const lade_shipment *shipment, const char *title)
+{
+    if (shipment->inputs.count)
+        add_table_head(v, title);
+    for (size_t i = 0; i < shipment->inputs.count; i++) {
+        const lade_pack_input *input = &shipment->inputs.items[i];
+        add_row(v, lade_graph_find(shipment->owner, input->path),
+                shipment->pack_bytes ? &input->stored : NULL);
+    }
+}
+
+static void add_total(inventory *v, const total *sum)
+{
+    lade_buffer_add_string(&v->text, "| ");
+    add_name(v, sum->kind);
+    lade_buffer_add_format(&v->text, " | %" PRIu64 " | %" PRIu64 " | ", sum->files, sum->size);
+    if (v->packing->own.pack_bytes)
+        lade_buffer_add_format(&v->text, "%" PRIu64 " |\n", sum->stored);
+    else
+        lade_buffer_add_string(&v->text, "- |\n");
+}
+
+static void count_in(total *sum, const lade_pack_input *input)
+{
+    sum->files++;
+    sum->size += input->size;
+    sum->stored += input->stored;
+}
+
+static void add_totals(inventory *v)
+{
+    const lade_shipment *own = &v->packing->own;
+    LADE_ARRAY(total) kinds = {0};
+    total all = {.kind = "total"};
+    for (size_t i = 0; i < own->inputs.count && !v->text.failed; i++) {
+        const char *kind = kind_of(lade_graph_find(own->owner, own->inputs.items[i].path));
+        size_t at = 0;
+        while (at < kinds.count && strcmp(kinds.items[at].kind, kind) != 0)
+            at++;
+        if (at == kinds.count && !lade_array_push(v->text.env, &kinds, (total){.kind = kind}))
+            v->text.failed = true;
+        else
+            count_in(&kinds.items[at], &own->inputs.items[i]);
+        count_in(&all, &own->inputs.items[i]);
+    }
+    lade_array_sort(&kinds, lade_compare_strings); /* by their first member */
+    lade_buffer_add_string(&v->text, "\n## Totals\n\n| kind | files | size | stored |\n"
+                                     "| --- | ---: | ---: | ---: |\n");
+    for (size_t i = 0; i < kinds.count; i++)
+        add_total(v, &kinds.items[i]);
+    add_total(v, &all);
+    lade_array_free(v->text.env, &kinds);
+}
+
+static void add_other_twins(inventory *v)
+{
+    bool any = false;
+    for (size_t i = 0; i < v->graph->nodes.count; i++) {
+        const lade_node *node = v->graph->nodes.items[i];
+        if (node->owner == v->packing->project->twin || lade_root_is_library(node->owner->root) ||
+            !lade_node_ships(node))
+            continue;
+        if (!any)
+            add_table_head(v, "Needed from other Twins, and not packed");
+        any = true;
+        add_row(v, node, NULL);
+    }
+}
+
+static void add_externals(inventory *v)
+{
+    bool any = false;
+    for (size_t i = 0; i < v->graph->nodes.count; i++) {
+        const lade_node *node = v->graph->nodes.items[i];
+        for (uint32_t e = 0; e < node->edge_count; e++) {
+            if (!node->edges[e].external)
+                continue;
+            lade_buffer_add_string(&v->text, any ? "| "
+                                                 : "\n## External: another program supplies these\n\n"
+                                                   "| reference | written as |\n| --- | --- |\n| ");
+            any = true;
+            add_name(v, node->edges[e].authored);
+            lade_buffer_add_string(&v->text, " | ");
+            add_referrer(v, &node->edges[e]);
+            lade_buffer_add_string(&v->text, " |\n");
+            flush(v, FLUSH_BYTES);
+        }
+    }
+}
+
+lade_status lade_inventory_write(lade_output *output, const lade_packing *packing, const char *target,
+                                 lade_error *err)
+{
+    const lade_project *project = packing->project;
+    inventory v = {packing, project->graph, output, {.env = project->env}, LADE_OK, err};
+    v.status = lade_output_begin(output, &project->graph->context->os, target, err);
+    lade_buffer_add_string(&v.text, LADE_INVENTORY_TITLE);
+    add_name(&v, project->twin->root->display_name);
+    lade_buffer_add_format(&v.text, "\n\nMode: %s. Left out: %zu. ", lade_project_mode(project),
+                           packing->left_out);
+    if (packing->own.pack_bytes)
+        lade_buffer_add_format(&v.text, "The pack has %" PRIu64 " bytes. ", packing->own.pack_bytes);
+    lade_buffer_add_string(&v.text, "Sizes are in bytes; a file equal to an earlier one stores 0.\n");
+    add_totals(&v);
+    add_shipment(&v, &packing->own, "Files");
+    add_shipment(&v, &packing->library,
+                 packing->library.pack_bytes ? "In the library's pack" : "Needed from the installed library");
+    add_other_twins(&v);
+    add_externals(&v);
+    flush(&v, 0);
+    lade_buffer_free(&v.text);
+    return v.status ? v.status : lade_output_sync(output, err);
+}

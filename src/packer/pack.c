@@ -1,0 +1,194 @@
+#include "packer/pack.h"
+
+#include "packer/inventory.h"
+#include "packer/verify.h"
+
+enum { OWN_PACK, LIBRARY_PACK, INVENTORY, OUTPUT_COUNT };
+
+static lade_status gather(lade_shipment *shipment, lade_packing *packing, bool of_library,
+                          lade_error *err)
+{
+    const lade_project *project = packing->project;
+    shipment->packing = packing;
+    shipment->owner = of_library ? NULL : project->twin;
+    if (!of_library && !lade_array_reserve(project->env, &shipment->inputs, project->twin->nodes.count))
+        return lade_fail_memory(err);
+    for (size_t i = 0; i < project->graph->nodes.count; i++) {
+        const lade_node *node = project->graph->nodes.items[i];
+        bool own = node->owner == project->twin;
+        if (!lade_node_ships(node) || (of_library ? own || !lade_root_is_library(node->owner->root) : !own))
+            continue;
+        lade_pack_input input = {.path = node->path,
+                                 .size = node->size,
+                                 .bytes = node->bytes,
+                                 .scanned = node->hashed,
+                                 .scanned_hash = node->hash};
+        if (!lade_array_push(project->env, &shipment->inputs, input))
+            return lade_fail_memory(err);
+        shipment->owner = node->owner;
+        shipment->bytes += node->size;
+    }
+    return LADE_OK;
+}
+
+static lade_status open_input(void *user, lade_file *out, const char *path, lade_error *err)
+{
+    const lade_shipment *shipment = user;
+    lade_status status = lade_stack_open(out, shipment->owner->stack, lade_key_of_string(path), err);
+    return status == LADE_MISSING
+               ? lade_fail(err, LADE_CHANGED, "%s was removed while it was being packed", path)
+               : status;
+}
+
+static bool show_progress(void *user, uint64_t done, uint64_t total)
+{
+    const lade_shipment *shipment = user;
+    const lade_pack_options *options = &shipment->packing->project->options.pack;
+    return options->progress(options->progress_user, shipment->stage, done, total);
+}
+
+static lade_status write_pack(lade_output *output, lade_shipment *shipment, const char *target,
+                              lade_pak_role role, lade_error *err)
+{
+    const lade_project *project = shipment->packing->project;
+    const lade_pack_options *options = &project->options.pack;
+    lade_pack_contents contents = {
+        .name = role == LADE_PAK_LIBRARY ? "library" : project->twin->root->display_name,
+        .role = role,
+        .inputs = shipment->inputs.items,
+        .input_count = shipment->inputs.count,
+        .open = open_input,
+        .progress = options->progress ? show_progress : NULL,
+        .user = shipment,
+        .key = options->key,
+        .signing_key = options->signing_key,
+        .level = (int)options->level,
+        .jobs = options->jobs,
+    };
+    shipment->stage = "packing";
+    lade_status status = lade_output_begin(output, &project->graph->context->os, target, err);
+    if (!status)
+        status = lade_pack_write(output, &contents, err);
+    if (!status)
+        status = lade_output_sync(output, err);
+    shipment->pack_bytes = output->size;
+    shipment->stage = "verifying";
+    if (!status && (options->flags & LADE_PACK_VERIFY))
+        status = lade_pack_verify_output(output, &contents, err);
+    return status;
+}
+
+/* Nothing is renamed until every output is whole. */
+static lade_status write_outputs(lade_packing *packing, lade_error *err)
+{
+    const lade_project *project = packing->project;
+    const lade_pack_options *options = &project->options.pack;
+    lade_pak_role role = lade_project_is_identity_pack(project)     ? LADE_PAK_IDENTITY
+                         : lade_root_is_library(project->twin->root) ? LADE_PAK_LIBRARY
+                                                                     : LADE_PAK_TWIN;
+    bool real = !(options->flags & LADE_PACK_DRY_RUN);
+    lade_output outputs[OUTPUT_COUNT] = {0};
+    lade_status status =
+        real ? write_pack(&outputs[OWN_PACK], &packing->own, options->out, role, err) : LADE_OK;
+    if (!status && real && options->library_out)
+        status = write_pack(&outputs[LIBRARY_PACK], &packing->library, options->library_out,
+                            LADE_PAK_LIBRARY, err);
+    if (!status && options->inventory_out)
+        status = lade_inventory_write(&outputs[INVENTORY], packing, options->inventory_out, err);
+    for (size_t i = OUTPUT_COUNT; i--;) {
+        if (!status && outputs[i].os)
+            status = lade_output_commit(&outputs[i], err);
+        lade_output_discard(&outputs[i]);
+    }
+    return status;
+}
+
+static bool same_text(const char *left, const char *right)
+{
+    return left && right && strcmp(left, right) == 0;
+}
+
+static lade_status settle_options(lade_packing *packing, lade_pack_options *options,
+                                  const lade_root *root, lade_error *err)
+{
+    if (!root)
+        return lade_fail(err, LADE_BAD_ARGUMENT, "the root is NULL");
+    if (options->level < 0 || options->level > 22)
+        return lade_fail(err, LADE_BAD_ARGUMENT, "the level must be from 1 to 22");
+    if (!options->out && !root->location && !(options->flags & LADE_PACK_DRY_RUN))
+        return lade_fail(err, LADE_BAD_ARGUMENT, "this root has no folder, so name the output");
+    if (!options->out && root->location) {
+        packing->out = lade_format(&root->context->env, "%s/%s", root->location,
+                                   options->flags & LADE_PACK_IDENTITY ? LADE_IDENTITY_PACK
+                                                                       : LADE_DATA_PACK);
+        options->out = packing->out;
+        if (!options->out)
+            return lade_fail_memory(err);
+    }
+    if (same_text(options->out, options->inventory_out) || same_text(options->out, options->library_out) ||
+        same_text(options->inventory_out, options->library_out))
+        return lade_fail(err, LADE_BAD_ARGUMENT, "two outputs have the same path");
+    return LADE_OK;
+}
+
+/* What the caller asked for by name must not go quietly missing. */
+static lade_status refuse_if_pointless(const lade_packing *packing, lade_error *err)
+{
+    const lade_project *project = packing->project;
+    if (project->scene && project->scene->barred)
+        return lade_fail(err, LADE_EXCLUDED, "the scene %s cannot enter this pack: %s",
+                         project->scene->path, project->scene->barred);
+    if (lade_project_is_identity_pack(project) && !packing->own.inputs.count)
+        return lade_fail(err, LADE_MISSING,
+                         "there are no identity files; put them in Assets/Identity/, or name them "
+                         "in [identity] include");
+    return LADE_OK;
+}
+
+lade_status lade_packing_run(lade_packing *out, lade_root *root, const lade_project_options *options,
+                             lade_error *err)
+{
+    *out = (lade_packing){.env = root ? &root->context->env : NULL};
+    lade_project_options settled = *options;
+    settled.keep_bytes = !(settled.pack.flags & LADE_PACK_DRY_RUN);
+    lade_names *left_out = NULL;
+    lade_status status = settle_options(out, &settled.pack, root, err);
+    if (!status)
+        status = lade_project_open(&out->project, root, &settled, err);
+    if (!status)
+        status = lade_diagnostics_verdict(out->project->graph->diagnostics, err);
+    if (!status)
+        status = gather(&out->own, out, false, err);
+    if (!status)
+        status = gather(&out->library, out, true, err);
+    if (!status)
+        status = refuse_if_pointless(out, err);
+    if (!status && !lade_project_is_identity_pack(out->project))
+        status = lade_project_left_out(&left_out, out->project, err);
+    out->left_out = lade_names_count(left_out);
+    lade_names_free(left_out);
+    return status ? status : write_outputs(out, err);
+}
+
+void lade_packing_free(lade_packing *packing)
+{
+    lade_array_free(packing->env, &packing->own.inputs);
+    lade_array_free(packing->env, &packing->library.inputs);
+    lade_free(packing->env, packing->out);
+    lade_project_free(packing->project);
+    *packing = (lade_packing){0};
+}
+
+lade_status lade_pack(lade_diagnostics **diagnostics, lade_root *root,
+                      const lade_pack_options *options, lade_error *err)
+{
+    lade_packing packing = {0};
+    lade_project_options given = {0};
+    lade_status status = lade_options_copy(&given.pack, sizeof given.pack, options, err);
+    if (!status)
+        status = lade_packing_run(&packing, root, &given, err);
+    lade_project_end(diagnostics, packing.project, status);
+    packing.project = NULL;
+    lade_packing_free(&packing);
+    return status;
+}

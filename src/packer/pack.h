@@ -1,0 +1,31 @@
+/* From a project to its outputs: the pack, the library's pack and the inventory. */
+#ifndef LADE_PACKER_PACK_H
+#define LADE_PACKER_PACK_H
+
+#include "packer/writer.h"
+#include "project/project.h"
+
+/* The files of one root that ship, in byte order of path. */
+typedef struct lade_shipment {
+    struct lade_packing *packing;
+    const lade_graph_root *owner; /* NULL if the closure never met the library */
+    LADE_ARRAY(lade_pack_input) inputs;
+    uint64_t bytes;      /* of the files */
+    uint64_t pack_bytes; /* 0 until a pack is written */
+    const char *stage;
+} lade_shipment;
+
+typedef struct lade_packing {
+    const lade_env *env;
+    lade_project *project; /* NULL if it could not be read */
+    lade_shipment own, library;
+    char *out;
+    size_t left_out;
+} lade_packing;
+
+/* lade_pack, with what it learned left in `*out`, which must stay in place. Free it in any case. */
+lade_status lade_packing_run(lade_packing *out, lade_root *root, const lade_project_options *options,
+                             lade_error *err);
+void lade_packing_free(lade_packing *packing);
+
+#endif

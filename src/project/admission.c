@@ -1,0 +1,83 @@
+/* What may enter a pack, told by a file's name and then by its first bytes. */
+#include "project/key_text.h"
+#include "project/litter.h"
+#include "project/media.h"
+#include "project/steps.h"
+
+static const char is_key[] = "it is a key";
+
+void lade_project_admit(void *user, lade_node *node)
+{
+    const lade_project *project = user;
+    const char *path = node->path;
+    if (lade_path_split_package(NULL, NULL, path)) /* its package answers for it */
+        return;
+    if (lade_is_litter(path))
+        node->barred = "dot files and an operating system's litter never ship";
+    if (node->barred || node->owner != project->twin)
+        return;
+    for (size_t i = 0; i < LADE_COUNT(project->outputs); i++)
+        if (project->outputs[i] && strcmp(project->outputs[i], path) == 0)
+            node->barred = "it is an output of this run";
+    if (lade_patterns_cover(project->settings.exclude, path)) {
+        node->barred = "[pack] exclude names it";
+        node->barred_by_choice = true;
+    } else if (project->identity_count && !lade_project_is_identity_pack(project) &&
+               !(project->options.target && node->reason) &&
+               lade_settings_is_identity(&project->settings, path)) {
+        node->barred = "it is an identity file, which only identity.pak holds";
+    }
+}
+
+static bool is_given_key(const lade_project *project, const void *data, size_t size)
+{
+    const lade_project_options *options = &project->options;
+    const uint8_t *keys[] = {options->pack.key, options->pack.signing_key, options->public_key};
+    for (size_t i = 0; size == LADE_KEY_SIZE && i < LADE_COUNT(keys); i++)
+        if (keys[i] && memcmp(keys[i], data, size) == 0)
+            return true;
+    return false;
+}
+
+const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
+                                     uint64_t file_size)
+{
+    size_t title = strlen(LADE_INVENTORY_TITLE);
+    if (lade_pak_sniff(head, size))
+        return "it is a pack";
+    if (size >= title && memcmp(head, LADE_INVENTORY_TITLE, title) == 0)
+        return "it is a pack's inventory";
+    bool whole = size == file_size && size <= LADE_KEYFILE_MAX;
+    return whole && (lade_keyfile_sniff(head, size) || is_given_key(project, head, size)) ? is_key
+                                                                                          : NULL;
+}
+
+static bool is_lfs_pointer(const char *head, uint64_t file_size)
+{
+    head += lade_text_bom_size(head, (size_t)(file_size < 3 ? file_size : 3));
+    return file_size < 1024 && lade_starts_with(head, "version https://git-lfs.github.com/spec/") &&
+           strstr(head, "\noid sha256:");
+}
+
+lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, const void *head,
+                                 size_t size)
+{
+    lade_project *project = user;
+    node->barred = lade_project_never_ships(project, head, size, node->size);
+    if (node->barred == is_key)
+        return lade_scan_report(scan, LADE_SEVERITY_WARNING, LADE_EXCLUDED, LADE_NO_OFFSET,
+                                "this file is a key, so it was left out", "keep keys outside the project");
+    if (node->barred)
+        return LADE_OK;
+    if (is_lfs_pointer(head, node->size))
+        return lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_LFS_POINTER, LADE_NO_OFFSET,
+                                "this file is a Git LFS pointer, not the content that it stands for",
+                                "get the content with `git lfs install` and `git lfs pull`");
+    if (node->owner == project->twin && strcmp(node->path, LADE_TWIN_MANIFEST) == 0)
+        return lade_project_refer_settings(project, scan);
+    const char *fault = lade_media_header_fault(
+        node->path, head, size < LADE_MEDIA_HEAD_SIZE ? size : LADE_MEDIA_HEAD_SIZE);
+    return fault ? lade_scan_report(scan, LADE_SEVERITY_WARNING, LADE_BAD_HEADER, LADE_NO_OFFSET, fault,
+                                    "export the file again, or give it its real extension")
+                 : LADE_OK;
+}

@@ -1,0 +1,72 @@
+/* `[pack] core_audio`: sounds that code plays by id, found through the audio manifests. */
+#include "project/steps.h"
+
+static const char *const manifest_paths[] = {"Assets/Data/sfx.toml", "Assets/Data/music.toml"};
+
+/* Maps each id to its `path`: a table has an `id`, or is named for one. The reader bounds the depth. */
+static bool index_sounds(lade_map *paths, const lade_value *value)
+{
+    const lade_value *path = lade_value_get(value, "path");
+    const char *ids[] = {lade_value_string(lade_value_get(value, "id")), value->key};
+    for (size_t i = 0; lade_value_string(path) && i < LADE_COUNT(ids); i++)
+        if (ids[i] && !lade_map_put(paths, lade_key_of_string(ids[i]), (void *)path))
+            return false;
+    for (const lade_value *item = lade_value_first(value); item; item = item->next)
+        if (!index_sounds(paths, item))
+            return false;
+    return true;
+}
+
+static lade_status start_sound(lade_project *project, const lade_value *id, const char *manifest,
+                               const char *written)
+{
+    lade_path path;
+    bool beside = lade_starts_with(written, "./") || lade_starts_with(written, "../");
+    if (lade_is_address(written)) /* the manifest's own reference ships or reports it */
+        return LADE_OK;
+    if (!lade_path_join(&path, beside ? manifest : "", written, LADE_BACKSLASH_SEPARATES, NULL) &&
+        lade_project_has(project, path.text))
+        return lade_project_start(project, path.text, "[pack] core_audio");
+    if (!lade_patterns_cover(project->settings.exclude, manifest))
+        return LADE_OK;
+    return lade_project_report_setting(project, id, (lade_diagnostic){.code = LADE_MISSING},
+                                       "%s gives the sound %s the path %s, which does not exist",
+                                       manifest, id->string, written);
+}
+
+static lade_status start_id(lade_project *project, const lade_value *id, const lade_map *paths)
+{
+    for (size_t i = 0; i < LADE_COUNT(manifest_paths); i++) {
+        const lade_value *path = lade_map_get(&paths[i], lade_key_of_string(id->string));
+        if (path)
+            return start_sound(project, id, manifest_paths[i], path->string);
+    }
+    lade_diagnostic unknown = {.code = LADE_MISSING,
+                               .fix = "add a table with that id and a path, or correct the id"};
+    return lade_project_report_setting(project, id, unknown, "no sound has the id %s in %s or %s",
+                                       id->string, manifest_paths[0], manifest_paths[1]);
+}
+
+lade_status lade_project_add_core_audio(lade_project *project)
+{
+    const lade_value *id = lade_value_first(project->settings.core_audio);
+    if (!id)
+        return LADE_OK;
+    lade_manifest manifests[LADE_COUNT(manifest_paths)];
+    lade_map paths[LADE_COUNT(manifest_paths)];
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < LADE_COUNT(manifests); i++) { /* the walk reports one that is broken */
+        paths[i] = (lade_map){.env = project->env};
+        if (lade_manifest_load_own(&manifests[i], project->view, manifest_paths[i], NULL) ==
+                LADE_NO_MEMORY ||
+            (manifests[i].top && !index_sounds(&paths[i], manifests[i].top)))
+            status = LADE_NO_MEMORY;
+    }
+    for (; id && !status; id = id->next)
+        status = start_id(project, id, paths);
+    for (size_t i = 0; i < LADE_COUNT(manifests); i++) {
+        lade_map_free(&paths[i]);
+        lade_manifest_free(&manifests[i]);
+    }
+    return status;
+}

@@ -1,0 +1,42 @@
+/* A mod that ships must be one that a player can activate. */
+#include "project/steps.h"
+#include "roots/mod.h"
+#include "sources/folder.h"
+
+static lade_status check_mod(lade_project *project, lade_mod_set *set, const char *id)
+{
+    lade_error fault;
+    lade_status code = lade_mod_set_add(set, id, &fault);
+    const lade_found_mod *mod = set->at_fault;
+    if (!code || code == LADE_NO_MEMORY)
+        return code;
+    const char *path = lade_arena_format(&project->arena, "%s/%s/%s", LADE_MODS_FOLDER,
+                                         mod ? mod->id : id, LADE_MOD_MANIFEST);
+    if (!path)
+        return LADE_NO_MEMORY;
+    const lade_node *node = lade_graph_find(project->twin, path);
+    if (node && node->status) /* the walk has said that it does not parse */
+        return LADE_OK;
+    lade_locator text = {.text = mod ? mod->manifest.text.data : NULL,
+                         .size = mod ? mod->manifest.text.size : 0};
+    return lade_graph_report(project->graph->diagnostics, project->twin, path,
+                             (lade_diagnostic){.code = code, .message = fault.message}, &text,
+                             mod ? mod->manifest.bad_offset : 0);
+}
+
+lade_status lade_project_check_mods(lade_project *project)
+{
+    lade_mod_set set;
+    lade_mod_set_init(&set, project->view);
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < project->files.count && !status; i++) {
+        const char *path = project->files.items[i], *id = lade_path_below(path, LADE_MODS_FOLDER);
+        const char *end = id ? strchr(id, '/') : NULL;
+        if (!end || strcmp(end + 1, LADE_MOD_MANIFEST) != 0 || !lade_project_ships(project, path))
+            continue;
+        id = lade_arena_text(&project->arena, id, (size_t)(end - id));
+        status = id ? check_mod(project, &set, id) : LADE_NO_MEMORY;
+    }
+    lade_mod_set_free(&set);
+    return status;
+}

@@ -1,0 +1,129 @@
+/* Names that work here and break elsewhere. */
+#include "project/steps.h"
+#include "roots/asset.h"
+
+static const char *name_fault(const char *name, size_t length)
+{
+    static const char reserved[] = "con prn aux nul conin$ conout$ com1 com2 com3 com4 com5 com6 com7 "
+                                   "com8 com9 lpt1 lpt2 lpt3 lpt4 lpt5 lpt6 lpt7 lpt8 lpt9";
+    for (size_t i = 0; i < length; i++) {
+        char c = name[i];
+        if ((uint8_t)c < ' ')
+            return "has a control character, which Windows refuses";
+        if (c == '<' || c == '>' || c == ':' || c == '"' || c == '\\' || c == '|' || c == '?' || c == '*')
+            return "has one of < > : \" \\ | ? *, which Windows refuses";
+    }
+    if (name[length - 1] == '.' || name[length - 1] == ' ')
+        return "ends in a dot or a space, which Windows drops";
+    size_t stem = strcspn(name, "./");
+    while (stem && name[stem - 1] == ' ')
+        stem--;
+    bool device = stem >= 3 && stem <= 7 && lade_word_in(name, stem, reserved);
+    return device ? "is a device's name on Windows" : NULL;
+}
+
+/* Checks the names of `path` that it does not share with `previous`, so a folder is named once. */
+static lade_status check_path(lade_project *project, const lade_node *node, const char *previous)
+{
+    const char *path = node->path, *name = path;
+    for (size_t i = 0; path[i] && path[i] == previous[i]; i++)
+        name = path[i] == '/' ? path + i + 1 : name;
+    for (size_t length; *name; name += length + (name[length] == '/')) {
+        length = strcspn(name, "/");
+        const char *fault = name_fault(name, length);
+        if (!fault)
+            continue;
+        lade_diagnostic diagnostic = {
+            .code = LADE_NOT_PORTABLE,
+            .message = lade_arena_format(&project->arena, "the name '%.*s' %s", (int)length, name, fault),
+            .fix = "rename it"};
+        return diagnostic.message ? lade_graph_report(project->graph->diagnostics, node->owner, path,
+                                                      diagnostic, NULL, 0)
+                                  : LADE_NO_MEMORY;
+    }
+    return LADE_OK;
+}
+
+/* The file at `path`, or the first below it, that ships; or NULL. */
+static const char *shipping_at(const lade_project *project, const char *path)
+{
+    if (lade_project_ships(project, path))
+        return path;
+    size_t low = 0, high = project->files.count, length = strlen(path);
+    const char **files = project->files.items;
+    while (low < high) { /* to the first that sorts at or after "`path`/" */
+        size_t middle = low + (high - low) / 2;
+        int order = strncmp(files[middle], path, length);
+        if (order < 0 || (!order && (uint8_t)files[middle][length] < '/'))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < project->files.count && lade_path_below(files[low], path); low++)
+        if (lade_project_ships(project, files[low]))
+            return files[low];
+    return NULL;
+}
+
+static lade_status check_clash(lade_project *project, lade_clash clash)
+{
+    const char *first = shipping_at(project, clash.first), *second = shipping_at(project, clash.second);
+    if (!first && !second)
+        return LADE_OK;
+    lade_diagnostic diagnostic = {
+        .severity = first && second ? LADE_SEVERITY_ERROR : LADE_SEVERITY_WARNING,
+        .code = LADE_NOT_PORTABLE,
+        .fix = "rename or remove one of them"};
+    if (clash.first == clash.second)
+        return lade_project_report(project, first, diagnostic,
+                                   "two names on disk are both %s: they differ only in Unicode "
+                                   "normal form",
+                                   clash.first);
+    return lade_project_report(project, second ? second : first, diagnostic,
+                               "%s and %s differ only in letter case, so Windows and macOS can hold "
+                               "only one",
+                               clash.first, clash.second);
+}
+
+/* Something that would be a starting point if it could be read. */
+static lade_status check_refused(lade_project *project, const char *path)
+{
+    if (!lade_project_would_start(project, path))
+        return LADE_OK;
+    lade_diagnostic diagnostic = {.code = LADE_NOT_PORTABLE, .fix = "rename it"};
+    if (lade_utf8_valid_prefix(path, strlen(path)) < strlen(path))
+        return lade_project_report(project, path, diagnostic, "the name is not UTF-8");
+    uint64_t size;
+    lade_error fault;
+    lade_status status = lade_stack_stat(&size, project->view, lade_key_of_string(path), &fault);
+    if (!status || status == LADE_NO_MEMORY)
+        return status;
+    diagnostic.code = status;
+    diagnostic.fix = "if it need not ship, name it in [pack] exclude";
+    if (status != LADE_MISSING)
+        return lade_project_report(project, path, diagnostic, "%s", fault.message);
+    diagnostic.severity = LADE_SEVERITY_WARNING;
+    return lade_project_report(project, path, diagnostic,
+                               "this symbolic link leads nowhere, or back to a folder above it, so it "
+                               "was left out");
+}
+
+lade_status lade_project_check_names(lade_project *project)
+{
+    lade_status status = LADE_OK;
+    const lade_node *previous = NULL;
+    for (size_t i = 0; i < project->graph->nodes.count && !status; i++) {
+        const lade_node *node = project->graph->nodes.items[i];
+        if (!lade_node_ships(node))
+            continue;
+        /* A waiver may cover the file that a folder was named on, and not its neighbours. */
+        bool shares = previous && previous->owner == node->owner && !project->settings.allow;
+        status = check_path(project, node, shares ? previous->path : "");
+        previous = node;
+    }
+    for (size_t i = 0; i < project->clashes.count && !status; i++)
+        status = check_clash(project, project->clashes.items[i]);
+    for (size_t i = 0; i < project->refused.count && !status; i++)
+        status = check_refused(project, project->refused.items[i]);
+    return status;
+}

@@ -1,0 +1,212 @@
+#include "project/litter.h"
+#include "project/scanners/scanners.h"
+#include "project/steps.h"
+#include "roots/door.h"
+
+/* What a pack may spend on keeping the small files that the scan has read already. */
+enum { KEPT_BYTES = 48 << 20 };
+
+lade_status lade_tools_add_scanners(lade_context *context, lade_error *err)
+{
+    return lade_register_tool_scanners(context, err);
+}
+
+static lade_status report(lade_project *project, const char *path, const lade_value *setting,
+                          lade_diagnostic diagnostic, const char *format, va_list arguments)
+    LADE_PRINTF(5, 0);
+
+static lade_status report(lade_project *project, const char *path, const lade_value *setting,
+                          lade_diagnostic diagnostic, const char *format, va_list arguments)
+{
+    lade_error words;
+    lade_error_vset(&words, diagnostic.code, format, arguments);
+    diagnostic.message = words.message;
+    const lade_bytes *settings = &project->twin->settings.text;
+    lade_locator text = {.text = settings->data, .size = settings->size};
+    return lade_graph_report(project->graph->diagnostics, project->twin, path, diagnostic,
+                             setting ? &text : NULL, setting ? setting->offset : 0);
+}
+
+lade_status lade_project_report(lade_project *project, const char *path, lade_diagnostic diagnostic,
+                                const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    lade_status status = report(project, path, NULL, diagnostic, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+lade_status lade_project_report_setting(lade_project *project, const lade_value *value,
+                                        lade_diagnostic diagnostic, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostic.target = lade_value_string(value);
+    lade_status status = report(project, LADE_TWIN_MANIFEST, value, diagnostic, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+static bool is_absent(void *user, const char *path)
+{
+    const lade_project *project = user;
+    return !project->refused.count && !lade_project_has(project, path) && !lade_is_litter(path) &&
+           !lade_path_split_package(NULL, NULL, path);
+}
+
+static bool show_progress(void *user, uint64_t done, uint64_t total)
+{
+    const lade_pack_options *options = &((lade_project *)user)->options.pack;
+    return options->progress(options->progress_user, "scanning", done, total);
+}
+
+static lade_status start_graph(lade_project *project, lade_root *root, lade_error *err)
+{
+    lade_stack *stack;
+    lade_status status = lade_root_snapshot(&stack, root, err);
+    if (!status)
+        status = lade_stack_authored(&project->view, stack, err);
+    lade_stack_release(stack);
+    if (!status)
+        status = lade_tools_add_scanners(root->context, err);
+    lade_graph_options options = {
+        .view = project->view,
+        .ships_packages = true,
+        .keep_bytes = project->options.keep_bytes ? KEPT_BYTES : 0,
+        .jobs = project->options.pack.jobs,
+        .is_absent = is_absent,
+        .admit = lade_project_admit,
+        .inspect = lade_project_inspect,
+        .progress = project->options.pack.progress ? show_progress : NULL,
+        .user = project,
+    };
+    if (!status)
+        status = lade_graph_create(&project->graph, root->context, &options, err);
+    return status ? status : lade_graph_pin(&project->twin, project->graph, root, err);
+}
+
+static lade_status locate_outputs(lade_project *project, lade_error *err)
+{
+    const lade_pack_options *pack = &project->options.pack;
+    const char *given[] = {pack->out, pack->inventory_out, pack->library_out};
+    for (size_t i = 0; i < LADE_COUNT(given); i++) {
+        lade_path path;
+        bool inside = false;
+        lade_status status =
+            given[i] ? lade_door_locate(&inside, &path, project->twin->root, given[i], err) : LADE_OK;
+        if (status)
+            return status;
+        project->outputs[i] = inside ? lade_arena_string(&project->arena, path.text) : NULL;
+        if (inside && !project->outputs[i])
+            return lade_fail_memory(err);
+    }
+    return LADE_OK;
+}
+
+/* One warning for each other Twin, at the first reference to it. */
+static lade_status warn_of_other_twins(lade_project *project)
+{
+    const lade_graph_root *warned = project->twin;
+    for (size_t i = 0; i < project->graph->nodes.count; i++) {
+        const lade_node *node = project->graph->nodes.items[i];
+        const lade_root *root = node->owner->root;
+        const lade_edge *edge = node->via;
+        if (node->owner == warned || node->owner == project->twin || lade_root_is_library(root) ||
+            !edge || edge->from->owner == node->owner)
+            continue;
+        warned = node->owner;
+        lade_diagnostic warning = {
+            .severity = LADE_SEVERITY_WARNING,
+            .code = LADE_OTHER_TWIN,
+            .line = edge->place.line,
+            .column = edge->place.column,
+            .target = edge->authored,
+            .message = lade_arena_format(&project->arena,
+                                         "files of the Twin %s are needed, and are not in this pack",
+                                         root->display_name),
+            .fix = lade_arena_format(&project->arena, "ship its own pack too: lade -C '%s' pack --all",
+                                     root->location ? root->location : root->display_name),
+        };
+        if (!warning.message || !warning.fix ||
+            lade_graph_report(project->graph->diagnostics, edge->from->owner, edge->from->path,
+                              warning, NULL, 0))
+            return LADE_NO_MEMORY;
+    }
+    return LADE_OK;
+}
+
+static lade_status examine(lade_project *project, lade_root *root, lade_error *err)
+{
+    lade_status status = start_graph(project, root, err);
+    if (!status && lade_settings_read(project))
+        status = lade_fail_memory(err);
+    if (!status)
+        status = locate_outputs(project, err);
+    if (!status)
+        status = lade_project_survey(project, err);
+    if (!status)
+        status = lade_project_add_starts(project, err);
+    if (!status)
+        status = lade_graph_walk(project->graph, err);
+    if (status)
+        return status;
+    if (lade_project_check_names(project) || lade_project_check_mods(project) ||
+        warn_of_other_twins(project))
+        return lade_fail_memory(err);
+    lade_project_judge(project);
+    return LADE_OK;
+}
+
+lade_status lade_project_open(lade_project **out, lade_root *root,
+                              const lade_project_options *options, lade_error *err)
+{
+    *out = NULL;
+    if (!root)
+        return lade_fail(err, LADE_BAD_ARGUMENT, "the root is NULL");
+    const lade_env *env = &root->context->env;
+    lade_project *project = lade_alloc(env, sizeof *project);
+    if (!project)
+        return lade_fail_memory(err);
+    *project = (lade_project){.options = *options, .env = env, .arena = {.env = env}};
+    lade_status status = examine(project, root, err);
+    if (status)
+        lade_project_free(project);
+    else
+        *out = project;
+    return status;
+}
+
+lade_status lade_project_open_identity(lade_project **out, const lade_project *game, lade_error *err)
+{
+    *out = NULL;
+    if (!game->identity_count || game->options.target || lade_project_is_identity_pack(game))
+        return LADE_OK;
+    lade_project_options options = game->options;
+    options.pack.flags |= LADE_PACK_IDENTITY;
+    return lade_project_open(out, game->twin->root, &options, err);
+}
+
+void lade_project_free(lade_project *project)
+{
+    if (!project)
+        return;
+    const lade_env *env = project->env;
+    lade_graph_free(project->graph);
+    lade_stack_release(project->view);
+    lade_array_free(env, &project->files);
+    lade_array_free(env, &project->refused);
+    lade_array_free(env, &project->clashes);
+    lade_arena_free(&project->arena);
+    lade_free(env, project);
+}
+
+lade_status lade_project_end(lade_diagnostics **out, lade_project *project, lade_status status)
+{
+    if (out)
+        *out = project ? project->graph->diagnostics : NULL;
+    if (out && project)
+        project->graph->diagnostics = NULL;
+    lade_project_free(project);
+    return status;
+}

@@ -1,0 +1,204 @@
+/* Where discovery starts. What ships is the closure of these files. */
+#include "address/glob.h"
+#include "project/litter.h"
+#include "project/steps.h"
+#include "roots/request.h"
+#include "sources/folder.h"
+
+static const struct {
+    const char *folder, *extensions;
+    bool any_depth;
+    const char *reason;
+} conventions[] = {
+    {"Assets/Data", "toml", true, "data manifest"},
+    {"Assets/Metadata", "toml", true, "metadata manifest"},
+    {"Assets/Scripts", "lua", true, "script"},
+    {"Assets/Dialogue", "yaml yml", false, "dialogue"},
+};
+
+static const char *conventional_reason(const char *path)
+{
+    for (size_t i = 0; i < LADE_COUNT(conventions); i++) {
+        const char *rest = lade_path_below(path, conventions[i].folder);
+        if (rest && (conventions[i].any_depth || !strchr(rest, '/')) &&
+            lade_path_has_extension(rest, conventions[i].extensions))
+            return conventions[i].reason;
+    }
+    return NULL;
+}
+
+/* Starts that say nothing of whether the project is laid out for discovery. */
+static const char *standing_reason(const char *path)
+{
+    const char *in_mods = lade_path_below(path, LADE_MODS_FOLDER);
+    if (in_mods && strchr(in_mods, '/') && !lade_is_work_file(path))
+        return "file of a mod";
+    bool manifest = strcmp(path, LADE_TWIN_MANIFEST) == 0 || strcmp(path, "Assets.toml") == 0;
+    return manifest ? "the project's manifest" : NULL;
+}
+
+lade_status lade_project_start(lade_project *project, const char *path, const char *reason)
+{
+    return lade_patterns_cover(project->settings.exclude, path) ||
+                   lade_graph_start(project->graph, project->twin, path, reason)
+               ? LADE_OK
+               : LADE_NO_MEMORY;
+}
+
+static lade_status report_unmatched(lade_project *project, const lade_value *pattern)
+{
+    lade_error fault;
+    lade_path unused;
+    lade_diagnostic diagnostic = {.code = LADE_MISSING, .fix = "correct it, or remove it"};
+    if (lade_reference_check(pattern->string, &fault) ||
+        lade_path_normalize(&unused, pattern->string, LADE_BACKSLASH_SEPARATES, &fault)) {
+        diagnostic.code = fault.status;
+        return lade_project_report_setting(project, pattern, diagnostic, "%s", fault.message);
+    }
+    if (lade_glob_has_wildcards(pattern->string))
+        diagnostic.severity = LADE_SEVERITY_WARNING;
+    return lade_project_report_setting(project, pattern, diagnostic,
+                                       "%s matches no file that can ship", pattern->string);
+}
+
+static lade_status start_matches(lade_project *project, const lade_value *list, const char *reason)
+{
+    lade_status status = LADE_OK;
+    for (const lade_value *item = lade_value_first(list); item && !status; item = item->next) {
+        bool is_file = lade_project_has(project, item->string), matched = is_file;
+        if (is_file)
+            status = lade_project_start(project, item->string, reason);
+        for (size_t i = 0; !is_file && i < project->files.count && !status; i++) {
+            if (!lade_pattern_covers(item->string, project->files.items[i]))
+                continue;
+            matched = true;
+            status = lade_project_start(project, project->files.items[i], reason);
+        }
+        if (!matched)
+            status = report_unmatched(project, item);
+    }
+    return status;
+}
+
+static lade_status start_each(lade_project *project, const char *(*reason_for)(const char *path))
+{
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < project->files.count && !status; i++) {
+        const char *reason = reason_for(project->files.items[i]);
+        status = reason ? lade_project_start(project, project->files.items[i], reason) : LADE_OK;
+    }
+    return status;
+}
+
+static const char *any_reason(const char *path)
+{
+    (void)path;
+    return "every file ships in mode all";
+}
+
+static lade_status start_game(lade_project *project)
+{
+    const lade_settings *settings = &project->settings;
+    const lade_pack_options *pack = &project->options.pack;
+    lade_status status = start_each(project, conventional_reason);
+    if (!status)
+        status = start_matches(project, settings->include, "[pack] include");
+    if (!status)
+        status = lade_project_add_core_audio(project);
+
+    bool laid_out = project->graph->nodes.count || settings->default_scene ||
+                    lade_value_first(settings->include) || lade_value_first(settings->core_audio);
+    project->all = (pack->flags & LADE_PACK_ALL) ||
+                   (!pack->scene && (settings->mode ? settings->mode == LADE_MODE_ALL : !laid_out));
+    if (!status)
+        status = start_each(project, standing_reason);
+    return status || !project->all ? status : start_each(project, any_reason);
+}
+
+static lade_status start_identity(lade_project *project, lade_error *err)
+{
+    if (project->settings.identity)
+        return start_matches(project, project->settings.identity, "identity file")
+                   ? lade_fail_memory(err)
+                   : LADE_OK;
+    for (size_t i = 0; i < project->files.count; i++)
+        if (lade_settings_is_identity(&project->settings, project->files.items[i]) &&
+            lade_project_start(project, project->files.items[i], "identity file"))
+            return lade_fail_memory(err);
+    return LADE_OK;
+}
+
+/* A file that the caller named, or every file of the Twin below a folder that it named. */
+static lade_status start_target(lade_project *project, const char *address, lade_error *err)
+{
+    static const char reason[] = "named on the command line";
+    lade_request request;
+    lade_status status = lade_request_at(&request, project->graph->context, address, err);
+    if (status)
+        return status;
+    bool is_folder = false;
+    for (size_t i = 0; request.stack->root == project->twin->root && i < project->files.count; i++) {
+        if (status || !lade_path_below(project->files.items[i], request.path.text))
+            continue;
+        is_folder = true;
+        if (lade_project_start(project, project->files.items[i], reason))
+            status = lade_fail_memory(err);
+    }
+    lade_node *node;
+    if (!status && !is_folder)
+        status = lade_graph_start_at(&node, project->graph, address, reason, err);
+    return lade_request_end(&request, status);
+}
+
+lade_status lade_project_add_starts(lade_project *project, lade_error *err)
+{
+    for (size_t i = 0; i < project->files.count; i++)
+        project->identity_count +=
+            lade_settings_is_identity(&project->settings, project->files.items[i]);
+    if (project->options.target)
+        return start_target(project, project->options.target, err);
+    if (lade_project_is_identity_pack(project))
+        return start_identity(project, err);
+
+    const char *scene = project->options.pack.scene;
+    lade_status status =
+        scene ? lade_graph_start_at(&project->scene, project->graph, scene, "the scene", err) : LADE_OK;
+    return status || !start_game(project) ? status : lade_fail_memory(err);
+}
+
+lade_status lade_project_refer_settings(lade_project *project, lade_scan *scan)
+{
+    const lade_value *scene = project->settings.default_scene;
+    if (!scene || project->options.pack.scene)
+        return LADE_OK;
+    lade_reference reference = {.size = sizeof reference,
+                                .path = scene->string,
+                                .kind = "default_scene",
+                                .offset = scene->offset,
+                                .length = scene->length};
+    return lade_scan_add(scan, &reference);
+}
+
+/* Whether `path`, were it a folder, is or holds one that discovery starts in. */
+static bool may_hold_starts(const char *path)
+{
+    for (size_t i = 0; i < LADE_COUNT(conventions); i++) {
+        const char *folder = conventions[i].folder;
+        if (strcmp(folder, path) == 0 || lade_path_below(folder, path) ||
+            (lade_path_below(path, folder) && !strchr(lade_path_name(path), '.')))
+            return true;
+    }
+    return lade_path_below(path, LADE_MODS_FOLDER) && !lade_is_work_file(path);
+}
+
+bool lade_project_would_start(const lade_project *project, const char *path)
+{
+    const lade_settings *settings = &project->settings;
+    if (project->options.target || lade_patterns_cover(settings->exclude, path))
+        return false;
+    bool identity = lade_settings_is_identity(settings, path);
+    if (identity || lade_project_is_identity_pack(project))
+        return identity && lade_project_is_identity_pack(project);
+    return project->all || conventional_reason(path) || standing_reason(path) ||
+           may_hold_starts(path) || lade_patterns_cover(settings->include, path);
+}

@@ -1,0 +1,46 @@
+/* The steps of lade_project_open, in their order. Those that return a bare status fail only with
+ * LADE_NO_MEMORY. */
+#ifndef LADE_PROJECT_STEPS_H
+#define LADE_PROJECT_STEPS_H
+
+#include "project/project.h"
+
+/* survey.c: lists the files. */
+lade_status lade_project_survey(lade_project *project, lade_error *err);
+bool lade_project_has(const lade_project *project, const char *path);
+
+/* starts.c: chooses the mode, and adds the starting points. */
+lade_status lade_project_add_starts(lade_project *project, lade_error *err);
+/* Adds a start at a file that the survey found, unless `[pack] exclude` removes it. */
+lade_status lade_project_start(lade_project *project, const char *path, const char *reason);
+/* Whether discovery would start at `path`, or below it, if it could be read. */
+bool lade_project_would_start(const lade_project *project, const char *path);
+/* Adds what twin.toml names, as that document's references. */
+lade_status lade_project_refer_settings(lade_project *project, lade_scan *scan);
+
+/* core_audio.c */
+lade_status lade_project_add_core_audio(lade_project *project);
+
+/* admission.c: the walk's hooks. */
+void lade_project_admit(void *project, lade_node *node);
+lade_status lade_project_inspect(void *project, lade_scan *scan, lade_node *node, const void *head,
+                                 size_t size);
+/* Why a file with this start never ships, or NULL. */
+const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
+                                     uint64_t file_size);
+
+/* After the walk: portability.c, mod_check.c, and last verdict.c, which sets the severities. */
+lade_status lade_project_check_names(lade_project *project);
+lade_status lade_project_check_mods(lade_project *project);
+void lade_project_judge(lade_project *project);
+
+/* A diagnostic about a whole file of the Twin. */
+lade_status lade_project_report(lade_project *project, const char *path, lade_diagnostic diagnostic,
+                                const char *format, ...) LADE_PRINTF(4, 5);
+
+/* A diagnostic at a value of twin.toml. */
+lade_status lade_project_report_setting(lade_project *project, const lade_value *value,
+                                        lade_diagnostic diagnostic, const char *format, ...)
+    LADE_PRINTF(4, 5);
+
+#endif

@@ -1,0 +1,72 @@
+/* Lists a project's files once, and notes the names that would meet on another file system. */
+#include "base/names.h"
+#include "project/litter.h"
+#include "project/steps.h"
+
+#include <stdlib.h>
+
+static bool enters(void *user, const char *folder)
+{
+    (void)user;
+    return !lade_is_litter(lade_path_name(folder));
+}
+
+static lade_status note_entry(void *user, const char *path, lade_entry_type type, lade_error *err)
+{
+    lade_project *project = user;
+    if (type == LADE_ENTRY_FOLDER || lade_is_litter(lade_path_name(path)))
+        return LADE_OK;
+    const char *copy = lade_arena_string(&project->arena, path);
+    const lade_env *env = project->env;
+    bool noted = copy && (type == LADE_ENTRY_FILE      ? lade_array_push(env, &project->files, copy)
+                          : type == LADE_ENTRY_REFUSED ? lade_array_push(env, &project->refused, copy)
+                                                       : lade_array_push(env, &project->clashes,
+                                                                         (lade_clash){copy, copy}));
+    return noted ? LADE_OK : lade_fail_memory(err);
+}
+
+static bool note_clash(lade_project *project, const char *folder, const char *first,
+                       const char *second)
+{
+    const char *slash = *folder ? "/" : "";
+    lade_clash clash = {lade_arena_format(&project->arena, "%s%s%s", folder, slash, first),
+                        lade_arena_format(&project->arena, "%s%s%s", folder, slash, second)};
+    return clash.first && clash.second && lade_array_push(project->env, &project->clashes, clash);
+}
+
+static lade_status find_clashes(void *user, const char *folder, const lade_listing *listing,
+                                lade_error *err)
+{
+    lade_project *project = user;
+    lade_arena keys = {.env = project->env};
+    lade_map seen = {.env = project->env};
+    bool whole = true;
+    for (size_t i = 0; whole && i < listing->entries.count; i++) {
+        lade_listed *entry = &listing->entries.items[i];
+        lade_path folded;
+        if (entry->type > LADE_ENTRY_FOLDER ||
+            lade_path_compose(&folded, entry->name, strlen(entry->name), true, NULL))
+            continue;
+        lade_key key = lade_path_key(&folded);
+        const lade_listed *earlier = lade_map_get(&seen, key);
+        key.text = strcmp(folded.text, entry->name) ? lade_arena_string(&keys, key.text) : entry->name;
+        whole = earlier ? strcmp(earlier->name, entry->name) == 0 ||
+                              note_clash(project, folder, earlier->name, entry->name)
+                        : key.text && lade_map_put(&seen, key, entry);
+    }
+    lade_map_free(&seen);
+    lade_arena_free(&keys);
+    return whole ? LADE_OK : lade_fail_memory(err);
+}
+
+lade_status lade_project_survey(lade_project *project, lade_error *err)
+{
+    lade_tree_visitor visitor = {enters, note_entry, find_clashes, project};
+    return lade_stack_walk(project->view, "", &visitor, err);
+}
+
+bool lade_project_has(const lade_project *project, const char *path)
+{
+    return project->files.count && bsearch(&path, project->files.items, project->files.count,
+                                           sizeof path, lade_compare_strings);
+}

@@ -1,0 +1,86 @@
+/* The files that do not ship, and why. */
+#include "base/names.h"
+#include "project/steps.h"
+#include "sources/folder.h"
+
+/* Asks what the walk's hooks would have said of a file that it never met. */
+static lade_status judge_unmet(lade_node *node, lade_project *project, lade_error *err)
+{
+    lade_project_admit(project, node);
+    if (node->barred)
+        return LADE_OK;
+    char head[LADE_GRAPH_HEAD_SIZE + 1] = "";
+    lade_file file;
+    lade_status status = lade_stack_open(&file, project->view, lade_key_of_string(node->path), err);
+    size_t size = file.size < LADE_GRAPH_HEAD_SIZE ? (size_t)file.size : LADE_GRAPH_HEAD_SIZE;
+    if (!status)
+        status = lade_file_read_at(head, &file, 0, size, err);
+    if (!status)
+        node->barred = lade_project_never_ships(project, head, size, file.size);
+    lade_file_close(&file);
+    return status == LADE_NO_MEMORY ? status : LADE_OK; /* it need not be readable to be left out */
+}
+
+static lade_status judge(lade_node *out, lade_project *project, const char *path, lade_error *err)
+{
+    const lade_node *met = lade_graph_find(project->twin, path);
+    *out = met ? *met : (lade_node){.owner = project->twin, .path = path};
+    return met ? LADE_OK : judge_unmet(out, project, err);
+}
+
+lade_status lade_project_why_not(const char **out, lade_project *project, const char *path,
+                                 lade_error *err)
+{
+    lade_node node;
+    lade_status status = judge(&node, project, path, err);
+    *out = node.barred;
+    return status;
+}
+
+lade_status lade_project_left_out(lade_names **out, lade_project *project, lade_error *err)
+{
+    *out = lade_names_create(project->env);
+    lade_status status = *out ? LADE_OK : lade_fail_memory(err);
+    for (size_t i = 0; i < project->files.count && !status; i++) {
+        const char *path = project->files.items[i];
+        if (lade_project_ships(project, path))
+            continue;
+        lade_node node;
+        status = judge(&node, project, path, err);
+        if (!status && (!node.barred || node.barred_by_choice) &&
+            !lade_names_add(*out, path, strlen(path)))
+            status = lade_fail_memory(err);
+    }
+    if (status) {
+        lade_names_free(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+static bool is_mod_archive(const char *path)
+{
+    return lade_path_below(path, LADE_MODS_FOLDER) == lade_path_name(path) &&
+           lade_ends_with(path, ".zip");
+}
+
+lade_status lade_project_unused(lade_names **out, lade_project *project, lade_error *err)
+{
+    *out = NULL;
+    lade_project *identity;
+    lade_status status = lade_project_open_identity(&identity, project, err);
+    if (!status)
+        status = lade_project_left_out(out, project, err);
+    if (!status) {
+        size_t kept = 0;
+        for (size_t i = 0; i < (*out)->list.count; i++) {
+            const char *path = (*out)->list.items[i];
+            if (!lade_patterns_cover(project->settings.exclude, path) && !is_mod_archive(path) &&
+                !(identity && lade_project_ships(identity, path)))
+                (*out)->list.items[kept++] = path;
+        }
+        (*out)->list.count = kept;
+    }
+    lade_project_free(identity);
+    return status;
+}

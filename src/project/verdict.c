@@ -1,0 +1,48 @@
+/* How much each diagnostic matters to this project: its waivers, and what its mode forgives. */
+#include "project/steps.h"
+#include "roots/mod.h"
+
+/* Formats that lade understands whole, so that no mode forgives a fault in them. */
+static bool is_strict(const char *path)
+{
+    const char *in_mods = lade_path_below(path, "Mods");
+    const char *in_mod = in_mods ? strchr(in_mods, '/') : NULL;
+    const char *own = in_mod ? in_mod + 1 : path;
+    return lade_path_has_extension(path, "usd usda usdc usdz gltf glb") ||
+           strcmp(own, in_mod ? LADE_MOD_MANIFEST : LADE_TWIN_MANIFEST) == 0 ||
+           strcmp(path, "Assets.toml") == 0 || strcmp(own, "Assets/Metadata/spritesheets.toml") == 0;
+}
+
+static bool is_forgiven(const lade_project *project, const lade_diagnostic *found, const char *path)
+{
+    if ((project->options.pack.flags & LADE_PACK_ALLOW_MISSING) && lade_is_absence(found->code))
+        return true;
+    bool broken_reference = *found->target;
+    bool unparsable =
+        found->code == LADE_MALFORMED || found->code == LADE_LIMIT || found->code == LADE_UNSUPPORTED;
+    return project->all && (broken_reference || unparsable) && !is_strict(path);
+}
+
+static bool is_waived(const lade_project *project, const lade_diagnostic *found, const char *path)
+{
+    const lade_value *globs = lade_value_get(project->settings.allow, lade_status_name(found->code));
+    return found->code != LADE_ESCAPES_ROOT && lade_patterns_cover(globs, path);
+}
+
+void lade_project_judge(lade_project *project)
+{
+    lade_diagnostics *diagnostics = project->graph->diagnostics;
+    const char *prefix = project->twin->root->prefix;
+    size_t kept = 0;
+    for (size_t i = 0; i < diagnostics->list.count; i++) {
+        lade_diagnostic found = diagnostics->list.items[i];
+        /* A file of another root goes by its address. */
+        const char *path = found.file + (lade_starts_with(found.file, prefix) ? strlen(prefix) : 0);
+        if (is_forgiven(project, &found, path))
+            found.severity = LADE_SEVERITY_WARNING;
+        if (!is_waived(project, &found, path))
+            diagnostics->list.items[kept++] = found;
+    }
+    diagnostics->list.count = kept;
+    lade_diagnostics_sort(diagnostics);
+}
