@@ -10,8 +10,8 @@ lade_public_library(lade_tools tools lade-tools)
 target_link_libraries(lade_tools PUBLIC lade_fetch lade_static PkgConfig::LADE_TOOLS_ONLY)
 
 lade_sources(command_sources cli)
-if(command_sources)
-    add_executable(lade ${command_sources})
-    lade_product_target(lade)
-    target_link_libraries(lade PRIVATE lade_tools)
-endif()
+add_executable(lade ${command_sources})
+lade_product_target(lade)
+target_link_libraries(lade PRIVATE lade_tools)
+add_custom_command(TARGET lade POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E create_symlink lade $<TARGET_FILE_DIR:lade>/asset_pack)

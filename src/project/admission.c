@@ -1,5 +1,5 @@
 /* What may enter a pack, told by a file's name and then by its first bytes. */
-#include "project/key_text.h"
+#include "project/keyfile.h"
 #include "project/litter.h"
 #include "project/media.h"
 #include "project/steps.h"
@@ -66,18 +66,20 @@ lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, c
     node->barred = lade_project_never_ships(project, head, size, node->size);
     if (node->barred == is_key)
         return lade_scan_report(scan, LADE_SEVERITY_WARNING, LADE_EXCLUDED, LADE_NO_OFFSET,
-                                "this file is a key, so it was left out", "keep keys outside the project");
+                                "this file is a key, so it was left out",
+                                "keep keys outside the project");
     if (node->barred)
         return LADE_OK;
     if (is_lfs_pointer(head, node->size))
-        return lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_LFS_POINTER, LADE_NO_OFFSET,
-                                "this file is a Git LFS pointer, not the content that it stands for",
-                                "get the content with `git lfs install` and `git lfs pull`");
+        return lade_scan_report(
+            scan, LADE_SEVERITY_ERROR, LADE_LFS_POINTER, LADE_NO_OFFSET,
+            "this file is a Git LFS pointer, not the content that it stands for",
+            "get the content with `git lfs install` and `git lfs pull`");
     if (node->owner == project->twin && strcmp(node->path, LADE_TWIN_MANIFEST) == 0)
         return lade_project_refer_settings(project, scan);
     const char *fault = lade_media_header_fault(
         node->path, head, size < LADE_MEDIA_HEAD_SIZE ? size : LADE_MEDIA_HEAD_SIZE);
-    return fault ? lade_scan_report(scan, LADE_SEVERITY_WARNING, LADE_BAD_HEADER, LADE_NO_OFFSET, fault,
-                                    "export the file again, or give it its real extension")
+    return fault ? lade_scan_report(scan, LADE_SEVERITY_WARNING, LADE_BAD_HEADER, LADE_NO_OFFSET,
+                                    fault, "export the file again, or give it its real extension")
                  : LADE_OK;
 }

@@ -1,5 +1,5 @@
 #include "formats/pak/header.h"
-#include "packer/keyfile.h"
+#include "project/keyfile.h"
 #include "support/packs.h"
 #include "support/spy.h"
 

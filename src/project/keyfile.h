@@ -1,6 +1,6 @@
 /* The files that hold keys. docs/keys.md describes their forms. */
-#ifndef LADE_PACKER_KEYFILE_H
-#define LADE_PACKER_KEYFILE_H
+#ifndef LADE_PROJECT_KEYFILE_H
+#define LADE_PROJECT_KEYFILE_H
 
 #include "formats/pak/pak.h"
 #include "os/os.h"

@@ -1,4 +1,4 @@
-#include "packer/keyfile.h"
+#include "project/keyfile.h"
 
 #include "base/text.h"
 #include "formats/pak/header.h"

@@ -1,0 +1,59 @@
+#include "cli.h"
+
+enum { PIECE = 1 << 20 };
+
+static lade_status copy_out(cli *app, lade_stream *stream, lade_error *err)
+{
+    char *piece = lade_alloc(app->arena.env, PIECE);
+    lade_status status = piece ? LADE_OK : lade_fail_memory(err);
+    for (size_t done = PIECE; !status && done == PIECE && !ferror(stdout);) {
+        status = lade_stream_read(&done, piece, PIECE, stream, err);
+        fwrite(piece, 1, done, stdout);
+    }
+    lade_free(app->arena.env, piece);
+    return status;
+}
+
+static int print_identity(cli *app, const cli_target *target)
+{
+    lade_bytes bytes;
+    lade_error err;
+    if (lade_root_read_identity(&bytes, target->root, target->path, &err))
+        return cli_fail(app, &err);
+    fwrite(bytes.data, 1, bytes.size, stdout);
+    lade_bytes_free(&bytes);
+    return CLI_DONE;
+}
+
+static int run(cli *app, char **args)
+{
+    if (cli_flag(app, "--loose") && !cli_flag(app, "--identity"))
+        return cli_misuse(app, "--loose goes with --identity");
+    cli_target target;
+    lade_stream *stream;
+    lade_error err;
+    if (cli_find_target(&target, app, args[0], &err))
+        return cli_fail(app, &err);
+    if (cli_flag(app, "--identity"))
+        return print_identity(app, &target);
+    bool failed = lade_stream_open(&stream, app->context, target.address, &err) ||
+                  copy_out(app, stream, &err);
+    lade_stream_close(stream);
+    return failed ? cli_fail_at(app, &target, &err) : CLI_DONE;
+}
+
+static const cli_option options[] = {
+    {"--identity", NULL, "read from identity.pak, and from nothing else"},
+    {"--loose", NULL, "with --identity, for development: look at loose files first"},
+    {0},
+};
+
+const cli_command cli_cat = {
+    .name = "cat",
+    .usage = "TARGET",
+    .summary = "Print a file's bytes, as a game would read them",
+    .min_args = 1,
+    .max_args = 1,
+    .options = options,
+    .run = run,
+};

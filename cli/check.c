@@ -1,0 +1,59 @@
+#include "cli.h"
+
+static int run(cli *app, char **args)
+{
+    if (cli_flag(app, "--scene") + cli_flag(app, "--all") + (args[0] != NULL) > 1)
+        return cli_misuse(app, "--all, --scene and TARGET each choose what to check: give one");
+    lade_project_options options = cli_project_options(app);
+    cli_target target = {0};
+    lade_root *twin;
+    lade_project *project;
+    lade_error err;
+    if ((args[0] && cli_find_target(&target, app, args[0], &err)) ||
+        cli_add_scene(&options, app, &err))
+        return cli_fail(app, &err);
+    options.target = target.address;
+    if (target.root && !app->twin)
+        twin = target.root;
+    else if (cli_twin(&twin, app, &err))
+        return cli_fail(app, &err);
+    if (lade_project_check(&project, twin, &options, &err))
+        return target.root ? cli_fail_at(app, &target, &err) : cli_fail(app, &err);
+
+    const lade_diagnostics *found = project->graph->diagnostics;
+    if (app->json) {
+        putchar('{');
+        cli_print_json_diagnostics(app, found);
+        puts("}");
+    }
+    int status = cli_show_diagnostics(app, found);
+    size_t count = 0;
+    for (size_t i = 0; i < project->graph->nodes.count; i++)
+        count += lade_node_ships(project->graph->nodes.items[i]);
+    char tally[64];
+    cli_note(app, "checked %zu file%s in mode %s: %s", count, cli_plural(count),
+             lade_project_mode(project), cli_tally(tally, found));
+    lade_project_free(project);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"--all", NULL, "check every file, whether or not anything uses it"},
+    {"--scene", "TARGET", "check with this scene in place of the default one"},
+    {"--identity", NULL, "check only the identity files"},
+    {"--allow-missing", NULL, "make a missing file a warning"},
+    {"--jobs", "N", "threads; one a processor by default"},
+    {0},
+};
+
+const cli_command cli_check = {
+    .name = "check",
+    .usage = "[TARGET]",
+    .summary = "Report everything that pack would refuse",
+    .details = "With TARGET, a file or a folder, only that and what it refers to are checked.",
+    .max_args = 1,
+    .options = options,
+    .json_on_failure = "",
+    .authoring = true,
+    .run = run,
+};

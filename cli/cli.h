@@ -1,0 +1,139 @@
+/* What the commands share. A command parses nothing itself: it calls the library and prints. */
+#ifndef LADE_CLI_CLI_H
+#define LADE_CLI_CLI_H
+
+#include "project/project.h"
+
+#include <stdio.h>
+
+enum { CLI_DONE = 0, CLI_FAILED = 1, CLI_MISUSE = 2 };
+
+typedef struct cli_option {
+    const char *name;  /* with its dashes; NULL ends a list */
+    const char *value; /* what help calls its value; NULL if it takes none */
+    const char *help;
+} cli_option;
+
+typedef struct cli cli;
+
+typedef struct cli_command {
+    const char *name, *usage, *summary;
+    const char *details; /* more for its own help; may be NULL */
+    size_t min_args, max_args;
+    const cli_option *options; /* besides the shared ones; may be NULL */
+    /* NULL if it has no --json. Else the members that its JSON has before "diagnostics" when it
+     * fails with no result, each followed by a comma. */
+    const char *json_on_failure;
+    bool authoring; /* it reads the Twin's sources, and ignores a data.pak beside them */
+    int (*run)(cli *app, char **args); /* `args` ends with NULL */
+} cli_command;
+
+typedef struct cli_given {
+    const cli_option *option;
+    const char *value;
+} cli_given;
+
+struct cli {
+    const cli_command *command;
+    cli_given *given;
+    size_t given_count;
+    bool json;
+
+    lade_context *context;
+    lade_arena arena; /* freed at exit */
+    lade_mount_options mount;
+    const char *location; /* of the Twin that -C names: "." once entered; else NULL */
+    lade_root *twin;      /* NULL until something needs it */
+    bool roots_mounted;
+    uint8_t keys[2][LADE_KEY_SIZE];
+    const uint8_t *key, *public_key; /* NULL if not given */
+
+    uint64_t bar_drawn_at; /* 0 while no bar is showing */
+};
+
+/* commands.c. The list ends with NULL. */
+extern const cli_command *const cli_commands[];
+extern const cli_option cli_shared_options[];
+/* What runs when the program is called asset_pack. */
+extern const cli_command cli_asset_pack;
+const cli_command *cli_find_command(const char *name);
+
+/* options.c. A misuse is printed, and gives CLI_MISUSE. `args` needs room for `argc` + 1. */
+int cli_parse(cli *app, int argc, char **argv, char **args);
+int cli_misuse(const cli *app, const char *format, ...) LADE_PRINTF(2, 3);
+bool cli_flag(const cli *app, const char *name);
+/* The last value given, or NULL. */
+const char *cli_value(const cli *app, const char *name);
+/* Each value of a repeated option in turn; start `*at` from 0. */
+const char *cli_next_value(const cli *app, const char *name, size_t *at);
+bool cli_parse_number(uint64_t *out, const char *text);
+/* Leaves `*out` alone if the option is absent. False after a misuse. */
+bool cli_number(uint64_t *out, const cli *app, const char *name, uint64_t least, uint64_t most);
+
+/* help.c. `command` may be NULL. */
+void cli_print_help(FILE *to, const cli_command *command);
+
+/* roots.c */
+lade_status cli_start(cli *app, lade_error *err);
+/* The Twin: -C, else the nearest folder with a twin.toml, else the working directory. */
+lade_status cli_twin(lade_root **out, cli *app, lade_error *err);
+
+typedef struct cli_target {
+    lade_root *root;
+    const char *path, *address; /* last until exit */
+} cli_target;
+
+/* The door. Without -C, a path's owner becomes the Twin. */
+lade_status cli_find_target(cli_target *out, cli *app, const char *argument, lade_error *err);
+/* Mounts what an address may name, without asking that it exist. */
+lade_status cli_mount_for(cli *app, const char *address, lade_error *err);
+/* A pack of any role, with the keys that were given. The caller releases it. */
+lade_status cli_open_pack(lade_source **out, cli *app, const char *path, lade_error *err);
+/* The options that every command which reads the whole project shares. */
+lade_project_options cli_project_options(cli *app);
+/* Adds --scene to them, if it was given. */
+lade_status cli_add_scene(lade_project_options *options, cli *app, lade_error *err);
+
+/* text.c. Nothing from a project can move a terminal's cursor, or end a line or a JSON string. */
+void cli_print_text(FILE *to, const char *text);
+void cli_print_line(const char *text);
+void cli_print_json_string(const char *text);
+/* A line on stderr. */
+void cli_note(cli *app, const char *format, ...) LADE_PRINTF(2, 3);
+/* "1.5 MB" */
+const char *cli_size(char out[16], uint64_t bytes);
+static inline const char *cli_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* report.c */
+/* A path if the address is in the Twin, and else the address. */
+const char *cli_short_name(const cli *app, const char *address);
+/* A source's name, without the "./" of the folder that the command runs in. */
+static inline const char *cli_short_location(const char *name)
+{
+    return name + (lade_starts_with(name, "./") ? 2 : 0);
+}
+/* Prints a failure, as JSON too if that was asked for, and returns the exit status. */
+int cli_fail(cli *app, const lade_error *err);
+/* The same for a failed read of a target, with a wider search for what a miss meant. */
+int cli_fail_at(cli *app, const cli_target *target, const lade_error *err);
+/* Prints them on stderr. CLI_FAILED if any is an error. `list` may be NULL. */
+int cli_show_diagnostics(cli *app, const lade_diagnostics *list);
+/* `"diagnostics": [...]` on stdout. */
+void cli_print_json_diagnostics(const cli *app, const lade_diagnostics *list);
+/* "2 errors, 1 warning" */
+const char *cli_tally(char out[64], const lade_diagnostics *list);
+
+/* progress.c. A bar on stderr, if that is a terminal. `app` is a cli. Always true. */
+bool cli_progress(void *app, const char *stage, uint64_t done, uint64_t total);
+void cli_clear_progress(cli *app);
+
+/* terminal.c: all that the command asks of the system beyond the library. */
+bool cli_is_terminal(FILE *stream);
+void cli_prepare_process(void);
+/* 0 or an errno value. */
+int cli_change_folder(const char *path);
+
+#endif

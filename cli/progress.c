@@ -1,0 +1,29 @@
+#include "cli.h"
+
+#include "os/system.h"
+
+enum { BAR_WIDTH = 30, REDRAW_NS = 80 * 1000 * 1000 };
+
+bool cli_progress(void *user, const char *stage, uint64_t done, uint64_t total)
+{
+    cli *app = user;
+    uint64_t now = lade_clock_ns();
+    if ((app->bar_drawn_at && now - app->bar_drawn_at < REDRAW_NS) || !cli_is_terminal(stderr))
+        return true;
+    app->bar_drawn_at = now | 1;
+    double share = done < total ? (double)done / (double)total : 1;
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '#', (size_t)(share * BAR_WIDTH));
+    fprintf(stderr, "\r%-9s [%-*s] %3.0f%%\033[K", stage, BAR_WIDTH, bar, share * 100);
+    fflush(stderr);
+    return true;
+}
+
+void cli_clear_progress(cli *app)
+{
+    if (app->bar_drawn_at) {
+        fputs("\r\033[K", stderr);
+        fflush(stderr);
+    }
+    app->bar_drawn_at = 0;
+}

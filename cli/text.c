@@ -1,0 +1,87 @@
+#include "cli.h"
+
+/* The length of the UTF-8 character at `at`, or 0 if it is not one. */
+static size_t character_length(const char *at)
+{
+    uint8_t lead = (uint8_t)*at;
+    size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    for (size_t i = 1; i < length; i++)
+        if (!at[i])
+            return 0;
+    return lead < 0x80 || lade_utf8_valid_prefix(at, length) == length ? length : 0;
+}
+
+/* Controls, and the marks that reverse the direction of what follows. */
+static bool acts_on_terminal(const uint8_t *at)
+{
+    return at[0] < ' ' || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0) ||
+           (at[0] == 0xE2 && at[1] == 0x80 && at[2] >= 0xAA && at[2] <= 0xAE) ||
+           (at[0] == 0xE2 && at[1] == 0x81 && at[2] >= 0xA6 && at[2] <= 0xA9);
+}
+
+void cli_print_text(FILE *to, const char *text)
+{
+    while (*text) {
+        const char *end = text;
+        for (size_t length;
+             (length = character_length(end)) && !acts_on_terminal((const uint8_t *)end);)
+            end += length;
+        fwrite(text, 1, (size_t)(end - text), to);
+        if (*end)
+            fprintf(to, "\\x%02X", (uint8_t)*end++);
+        text = end;
+    }
+}
+
+void cli_print_line(const char *text)
+{
+    cli_print_text(stdout, text);
+    putchar('\n');
+}
+
+void cli_print_json_string(const char *text)
+{
+    putchar('"');
+    while (*text) {
+        const char *end = text;
+        for (size_t length; (uint8_t)*end >= ' ' && *end != '"' && *end != '\\' && *end != 0x7F &&
+                            (length = character_length(end));)
+            end += length;
+        fwrite(text, 1, (size_t)(end - text), stdout);
+        if (*end == '"' || *end == '\\')
+            printf("\\%c", *end);
+        else if (*end)
+            printf("\\u%04x", (uint8_t)*end < 0x80 ? (unsigned)*end : 0xFFFDU);
+        text = end + (*end != '\0');
+    }
+    putchar('"');
+}
+
+void cli_note(cli *app, const char *format, ...)
+{
+    lade_error words;
+    va_list arguments;
+    va_start(arguments, format);
+    lade_error_vset(&words, LADE_OK, format, arguments);
+    va_end(arguments);
+    cli_clear_progress(app);
+    fflush(stdout);
+    cli_print_text(stderr, words.message);
+    fputc('\n', stderr);
+}
+
+const char *cli_size(char out[16], uint64_t bytes)
+{
+    static const char *const units[] = {"kB", "MB", "GB", "TB", "PB", "EB"};
+    double amount = (double)bytes / 1000;
+    size_t unit = 0;
+    while (amount >= 999.95) {
+        amount /= 1000;
+        unit++;
+    }
+    if (bytes < 1000)
+        snprintf(out, 16, "%u byte%s", (unsigned)bytes, cli_plural(bytes));
+    else
+        snprintf(out, 16, "%.1f %s", amount, units[unit]);
+    return out;
+}

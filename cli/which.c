@@ -1,0 +1,49 @@
+#include "cli.h"
+
+static void print_copy(const lade_copy *copy, const char *path, bool hidden)
+{
+    static const char *const kinds[] = {[LADE_COPY_MOD] = "mod ",
+                                        [LADE_COPY_LOOSE] = "loose file",
+                                        [LADE_COPY_DATASET] = "dataset",
+                                        [LADE_COPY_PACKED_MOD] = "packed mod ",
+                                        [LADE_COPY_PACK] = "pack"};
+    printf("%s%s", hidden ? "  hides " : "", kinds[copy->kind]);
+    cli_print_text(stdout, copy->mod);
+    fputs(": ", stdout);
+    bool here = strcmp(copy->source, ".") == 0;
+    cli_print_text(stdout, here ? "" : cli_short_location(copy->source));
+    if (copy->kind == LADE_COPY_LOOSE) {
+        fputs(here ? "" : "/", stdout);
+        cli_print_text(stdout, path);
+    }
+    char size[16];
+    printf(" (%s)\n", cli_size(size, copy->size));
+}
+
+static int run(cli *app, char **args)
+{
+    cli_target target;
+    lade_copies *copies;
+    lade_path package;
+    lade_error err;
+    if (cli_find_target(&target, app, args[0], &err))
+        return cli_fail(app, &err);
+    const char *path =
+        lade_path_split_package(&package, NULL, target.path) ? package.text : target.path;
+    if (lade_root_stat(NULL, target.root, target.path, &err) ||
+        lade_root_copies(&copies, target.root, path, &err))
+        return cli_fail_at(app, &target, &err);
+    for (size_t i = 0; i < lade_copies_count(copies); i++)
+        print_copy(lade_copies_at(copies, i), path, i > 0);
+    lade_copies_free(copies);
+    return CLI_DONE;
+}
+
+const cli_command cli_which = {
+    .name = "which",
+    .usage = "TARGET",
+    .summary = "Show which source serves a file, and the copies that it hides",
+    .min_args = 1,
+    .max_args = 1,
+    .run = run,
+};
