@@ -58,7 +58,7 @@ lade_status lade_scan_shader_include(lade_scan *scan, const char *text, const ch
     const char *document = lade_scan_path(scan);
     /* `<name>` is the host's to find, and a `.h` file may be the game's own C. */
     if (*quote == '<' || lade_path_has_extension(document, "h"))
-        reference.flags |= LADE_REFERENCE_OPTIONAL;
+        reference.flags |= LADE_REFERENCE_OPTIONAL | LADE_REFERENCE_GUESS;
     if (!lade_path_has_extension(document, "hlsl hlsli fx fxh"))
         reference.flags |= LADE_REFERENCE_LITERAL_BACKSLASH;
     return lade_refer(scan, reference);

@@ -62,7 +62,8 @@ static lade_status visit_property(lade_scan *scan, const lade_value *property);
 static lade_status visit_class_member(lade_scan *scan, const lade_value *member)
 {
     if (member->type == LADE_VALUE_STRING)
-        return lade_refer_value(scan, member, "property", LADE_REFERENCE_OPTIONAL);
+        return lade_refer_value(scan, member, "property",
+                                LADE_REFERENCE_ANY_STRING | LADE_REFERENCE_GUESS);
     lade_status status = LADE_OK;
     for (const lade_value *item = lade_value_first(member); item && !status; item = item->next) {
         bool is_list_item = !item->key && lade_json_has(item, "type", LADE_VALUE_STRING);

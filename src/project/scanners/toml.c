@@ -31,7 +31,9 @@ static lade_status scan_string(lade_scan *scan, manifest_role role, const char *
         return lade_refer_manifest_string(scan, key, string);
     if (lade_word_in(key, strlen(key), "id name version dependencies"))
         return LADE_OK;
-    return lade_refer_value(scan, string, key, LADE_REFERENCE_FROM_ROOT | LADE_REFERENCE_OPTIONAL);
+    return lade_refer_value(scan, string, key,
+                            LADE_REFERENCE_FROM_ROOT | LADE_REFERENCE_ANY_STRING |
+                                LADE_REFERENCE_GUESS | LADE_REFERENCE_OPTIONAL);
 }
 
 /* The reader has bounded the depth. */
