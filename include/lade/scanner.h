@@ -28,7 +28,9 @@ enum {
     /* A backslash is part of a name, where otherwise it counts as `/`. */
     LADE_REFERENCE_LITERAL_BACKSLASH = 1 << 5,
     /* A composition arc: a USD sublayer, reference or payload. */
-    LADE_REFERENCE_ARC = 1 << 6
+    LADE_REFERENCE_ARC = 1 << 6,
+    /* A chain of these that leads back to its start is an error, LADE_CYCLE. */
+    LADE_REFERENCE_NO_LOOP = 1 << 7
 };
 
 typedef struct lade_reference {

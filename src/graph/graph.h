@@ -31,9 +31,10 @@ typedef struct lade_edge {
     size_t offset, length; /* in the document's bytes */
     lade_place place;      /* zero in a binary document */
     uint32_t flags;        /* LADE_REFERENCE_... */
-    lade_status status;    /* why it is broken */
+    lade_status status;    /* why it is broken; LADE_CYCLE, with `to` kept, if it closes a loop */
     bool external;         /* `[pack] external` names it */
-    /* Of a broken edge: where it leads, if that is known, and the message unless it is a plain miss. */
+    /* Of a broken edge: where it leads, if that is known, and the message unless it is a plain
+     * miss. */
     lade_graph_root *wanted_root;
     const char *wanted_path, *cause;
 } lade_edge;
@@ -56,17 +57,18 @@ struct lade_node {
     uint64_t hash;        /* with `hashed`: XXH3 of the bytes that were scanned */
     lade_status status;   /* the first error in reading or parsing it */
     bool hashed;
+    uint8_t loop_search;   /* see loops.c */
     bool barred_by_choice; /* the project excludes it, so even a guess at it is an error */
 };
 
 /* The hooks may be NULL, and are called from several threads at once. */
 typedef struct lade_graph_options {
-    lade_stack *view;     /* stands for its root's own stack; may be NULL */
-    bool keep_parsed;     /* for a scene load */
-    bool misses_warn;     /* an absent target is a warning, not an error */
-    bool ships_packages;  /* a member leads to the package that holds it */
-    size_t keep_bytes;    /* how much memory may hold small files, to save reading them again */
-    size_t jobs;          /* 0: the pool's width */
+    lade_stack *view;    /* stands for its root's own stack; may be NULL */
+    bool keep_parsed;    /* for a scene load */
+    bool misses_warn;    /* an absent target is a warning, not an error */
+    bool ships_packages; /* a member leads to the package that holds it */
+    size_t keep_bytes;   /* how much memory may hold small files, to save reading them again */
+    size_t jobs;         /* 0: the pool's width */
     /* True if `view` is known not to have `path`, which saves asking the disk. */
     bool (*is_absent)(void *user, const char *path);
     /* May set `barred` before the file is opened. */
@@ -88,8 +90,8 @@ typedef struct lade_graph {
     const lade_scanner_entry *scanners;
     LADE_ARRAY(lade_graph_root *) roots;
     const lade_value *first_settings; /* of the root that the walk started in */
-    LADE_ARRAY(lade_node *) nodes; /* after the walk, in order of address */
-    lade_diagnostics *diagnostics; /* a caller that takes them sets this to NULL */
+    LADE_ARRAY(lade_node *) nodes;    /* after the walk, in order of address */
+    lade_diagnostics *diagnostics;    /* a caller that takes them sets this to NULL */
 
     lade_arena arena;
     LADE_ARRAY(lade_arena) kept_arenas;
@@ -104,7 +106,8 @@ lade_status lade_graph_create(lade_graph **out, lade_context *context,
 void lade_graph_free(lade_graph *graph);
 
 /* Takes a snapshot of `root` the first time. A twin.toml that does not parse is a diagnostic. */
-lade_status lade_graph_pin(lade_graph_root **out, lade_graph *graph, lade_root *root, lade_error *err);
+lade_status lade_graph_pin(lade_graph_root **out, lade_graph *graph, lade_root *root,
+                           lade_error *err);
 
 /* Adds a start at a normal path that is known to exist. `reason` must outlive the graph; a node
  * keeps its first. NULL when memory is short. */
@@ -121,8 +124,9 @@ lade_status lade_graph_walk(lade_graph *graph, lade_error *err);
 
 /* Adds a diagnostic about a whole file, or at `offset` of `text` if that is not NULL. It sets
  * `diagnostic.file`. Fails only with LADE_NO_MEMORY. */
-lade_status lade_graph_report(lade_diagnostics *list, const lade_graph_root *owner, const char *path,
-                              lade_diagnostic diagnostic, lade_locator *text, size_t offset);
+lade_status lade_graph_report(lade_diagnostics *list, const lade_graph_root *owner,
+                              const char *path, lade_diagnostic diagnostic, lade_locator *text,
+                              size_t offset);
 
 static inline lade_node *lade_graph_find(const lade_graph_root *owner, const char *path)
 {

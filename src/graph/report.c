@@ -87,6 +87,8 @@ static const char *fix_for(lade_status status, const lade_edge *edge)
 {
     if (status == LADE_ESCAPES_ROOT && !edge->wanted_root)
         return LADE_ESCAPE_FIX;
+    if (status == LADE_CYCLE && edge->to)
+        return "move what these files share into one that names none of them";
     if (status == LADE_NOT_PORTABLE || status == LADE_BAD_ADDRESS)
         return "write a relative path, lunco://PATH or twin://NAME/PATH; if another program "
                "resolves it, list it in [pack] external";
@@ -99,7 +101,7 @@ static lade_status report_edge(reporter *r, const lade_edge *edge)
     bool lenient = edge->flags & LADE_REFERENCE_GUESS;
     lade_status status = LADE_OK;
     lade_buffer_cut(&r->message, 0);
-    if (edge->to) {
+    if (!edge->status) {
         add_name(r, edge, edge->to->owner, edge->to->path);
         lade_buffer_add_format(&r->message, " cannot enter this pack: %s", edge->to->barred);
         diagnostic.code = LADE_EXCLUDED;

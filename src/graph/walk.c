@@ -16,8 +16,9 @@ static void stop(lade_walk *walk, lade_status status)
     else
         lade_error_set(&walk->fault, status, "%s",
                        status == LADE_NO_MEMORY ? "out of memory"
-                       : status == LADE_RETIRED ? "a root was closed while its files were being read"
-                                                : "cancelled");
+                       : status == LADE_RETIRED
+                           ? "a root was closed while its files were being read"
+                           : "cancelled");
 }
 
 /* Waits for nodes, with the mutex held. 0 when the walk is over. */
@@ -96,7 +97,8 @@ static void sort_nodes(lade_graph *graph)
 {
     lade_node **nodes = graph->nodes.items;
     size_t in_order = 1;
-    while (in_order < graph->nodes.count && compare_nodes(&nodes[in_order - 1], &nodes[in_order]) < 0)
+    while (in_order < graph->nodes.count &&
+           compare_nodes(&nodes[in_order - 1], &nodes[in_order]) < 0)
         in_order++;
     if (in_order < graph->nodes.count) /* a whole project's listing is in order already */
         lade_array_sort(&graph->nodes, compare_nodes);
@@ -144,5 +146,7 @@ lade_status lade_graph_walk(lade_graph *graph, lade_error *err)
     if (walk.fault.status)
         return lade_fail_with(err, &walk.fault);
     sort_nodes(graph);
-    return find_chains(graph) || lade_graph_report_edges(graph) ? lade_fail_memory(err) : LADE_OK;
+    return find_chains(graph) || lade_graph_find_loops(graph) || lade_graph_report_edges(graph)
+               ? lade_fail_memory(err)
+               : LADE_OK;
 }

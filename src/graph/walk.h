@@ -47,6 +47,9 @@ lade_status lade_visit_node(lade_worker *worker, lade_node *node);
 /* Adds an edge from the document to a normal path of its own root. */
 lade_status lade_scan_link(lade_scan *scan, const char *path, const char *kind);
 
+/* After the walk: marks each LADE_REFERENCE_NO_LOOP edge that closes a loop. */
+lade_status lade_graph_find_loops(lade_graph *graph);
+
 /* After the walk: the diagnostics for broken edges. */
 lade_status lade_graph_report_edges(lade_graph *graph);
 

@@ -66,6 +66,7 @@ static bool is_standard_library(const char *path)
 
 static lade_status refer_source(lade_scan *scan, lade_reference reference)
 {
+    reference.flags = LADE_REFERENCE_NO_LOOP;
     if (reference.path && is_standard_library(reference.path))
         reference.flags |= LADE_REFERENCE_OPTIONAL;
     return lade_refer(scan, reference);
