@@ -1,0 +1,243 @@
+"""Mods as players install them: folders, zips from any tool, packs, and inside data.pak."""
+import os
+import random
+import shutil
+import subprocess
+import unittest
+import zipfile
+
+from support import ProjectTest
+
+HAT = "Assets/hat.txt"
+
+
+class ModTest(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.write({HAT: "game"})
+        (self.game / "Mods").mkdir()
+
+    def zip(self, mod, files, method=zipfile.ZIP_DEFLATED):
+        path = self.game / f"Mods/{mod}.zip"
+        with zipfile.ZipFile(path, "w", method) as archive:
+            for name, data in files.items():
+                archive.writestr(name, data)
+        return path
+
+    def pack(self, out, files):
+        """Packs `files`, as a project of their own, to `out` under Game/."""
+        source = self.top / "source/Game"
+        self.write(files, source)
+        self.run_lade("-C", source, "pack", "--all", "--out", self.game / out)
+        shutil.rmtree(source)
+
+    def modded(self, mods, *args, **options):
+        return self.lade(*(f for mod in mods.split() for f in ("--mod", mod)), *args, **options)
+
+    def cat(self, mods, path=HAT):
+        return self.modded(mods, "cat", path).out
+
+    def assert_refused(self, mods, code, *words):
+        result = self.modded(mods, "cat", HAT, status=1)
+        self.assertEqual(result.out, "")
+        for word in (f"[{code}]", *words):
+            self.assertIn(word, result.err)
+        return result.err
+
+
+class Zips(ModTest):
+    def test_a_zip_made_in_finder(self):
+        self.zip("snow", {"snow-1.0/" + HAT: "white", "snow-1.0/.DS_Store": "x",
+                          "__MACOSX/snow-1.0/Assets/._hat.txt": "x"})
+        self.assertEqual(self.cat("snow"), "white")
+        self.assertEqual(self.modded("snow", "ls").lines, self.lade("ls").lines)
+
+    def test_a_lone_folder_is_content(self):
+        self.zip("snow", {HAT: "white"})
+        self.assertEqual(self.cat("snow"), "white")
+
+    def test_a_zip_made_on_windows(self):
+        self.zip("rust", {"mod.toml": 'id = "rust"', "Assets\\Data\\paint.toml": "tint = 3"})
+        self.assertEqual(self.cat("rust", "Assets/Data/paint.toml"), "tint = 3")
+        self.assertEqual(self.modded("rust", "ls", "Assets/Data").lines, ["Assets/Data/paint.toml"])
+
+    def test_cp437_names(self):
+        path = self.zip("old", {"Assets/caf@.txt": "noir"})
+        path.write_bytes(path.read_bytes().replace(b"caf@", "café".encode("cp437")))
+        self.assertEqual(self.cat("old", "Assets/café.txt"), "noir")
+
+    def test_zips_from_real_tools(self):
+        large = random.Random(1).randbytes(300_000).hex()
+        files = {HAT: "white", "Assets/cafe\u0301.txt": "noir", "Assets/empty": "",
+                 "Assets/large.txt": large, "mod.toml": 'name = "Winter"'}
+        self.write(files, self.top / "Winter")
+        archive = self.game / "Mods/snow.zip"
+        for command in ("zip -qr OUT Winter", "zip -qr0 OUT Winter", "zip -qrD -fz OUT Winter",
+                        "zip -qr - Winter | cat > OUT", "cd Winter && zip -qr ../OUT .",
+                        "7z a -tzip -mx=9 OUT Winter", "python3 -m zipfile -c OUT Winter"):
+            with self.subTest(command):
+                archive.unlink(missing_ok=True)
+                self.shell(command.replace("OUT", "Game/Mods/snow.zip"))
+                for name, text in files.items():
+                    self.assertEqual(self.cat("snow", name.replace("e\u0301", "é")), text)
+
+    def shell(self, command):
+        for tool in ("zip", "7z"):
+            if tool + " " in command and not shutil.which(tool):
+                self.skipTest(f"{tool} is not installed")
+        subprocess.run(command, shell=True, check=True, cwd=self.top, capture_output=True,
+                       env={**os.environ, "LC_ALL": "C.UTF-8"})
+
+    def test_more_entries_than_a_plain_zip_can_count(self):
+        self.zip("many", {f"n/{i}": str(i) for i in range(66_000)}, zipfile.ZIP_STORED)
+        self.assertEqual(self.cat("many", "n/65999"), "65999")
+
+    def test_what_lade_cannot_open_is_named(self):
+        self.write({HAT: "white" * 1000}, self.top)
+        for command, word in (("zip -qr -P secret", "encrypted"), ("zip -qr -Z bzip2", "bzip2"),
+                              ("7z a -tzip -psecret -mem=AES256", "encrypted"),
+                              ("7z a -tzip -mm=Deflate64", "Deflate64"),
+                              ("7z a -tzip -mm=LZMA", "LZMA")):
+            with self.subTest(command):
+                (self.game / "Mods/snow.zip").unlink(missing_ok=True)
+                self.shell(command + " Game/Mods/snow.zip Assets")
+                self.assert_refused("snow", "unsupported", "snow.zip", HAT, word)
+
+    def test_damage_never_falls_back_to_the_games_file(self):
+        path = self.zip("snow", {HAT: "white"}, zipfile.ZIP_STORED)
+        good = path.read_bytes()
+        for name, bad in {"data": good.replace(b"white", b"whine"), "cut": good[:-30], "empty": b"",
+                          "name": b"hut".join(good.rsplit(b"hat", 1)), "page": b"<html>"}.items():
+            with self.subTest(name):
+                path.write_bytes(bad)
+                self.assert_refused("snow", "corrupt", "snow.zip")
+                self.assertEqual(self.cat(""), "game")
+
+    def test_entries_stay_in_their_mod(self):
+        link = zipfile.ZipInfo(HAT)
+        link.external_attr = 0o120777 << 16
+        for entry in ("../../" + HAT, "..\\hat.txt", "/" + HAT, "C:\\hat.txt", link):
+            with self.subTest(entry):
+                self.zip("snow", {entry: "../twin.toml"})
+                self.assert_refused("snow", "escapes-root", "snow.zip", "hat.txt")
+
+
+class Order(ModTest):
+    def test_a_later_mod_wins_whatever_its_form(self):
+        self.write({"Mods/folder/" + HAT: "folder"})
+        self.zip("zip", {HAT: "zip"})
+        self.pack("Mods/pak.pak", {HAT: "pak"})
+        for mods in ("folder zip pak", "pak folder zip", "zip pak folder"):
+            self.assertEqual(self.cat(mods), mods.split()[-1])
+        self.assertEqual(self.cat(""), "game")
+
+    def test_a_damaged_pack_is_named(self):
+        self.pack("Mods/snow.pak", {HAT: "white"})
+        path = self.game / "Mods/snow.pak"
+        path.write_bytes(path.read_bytes()[:-9])
+        self.assert_refused("snow", "corrupt", "snow.pak")
+
+    def test_which_shows_every_copy_in_order(self):
+        self.pack("data.pak", {HAT: "packed", "Mods/inner/" + HAT: "inner"})
+        self.zip("outer", {HAT: "outer"})
+        lines = self.modded("outer inner", "which", HAT).lines
+        self.assertEqual([line.split(":")[0].strip() for line in lines],
+                         ["mod outer", "hides loose file", "hides packed mod inner", "hides pack"])
+        self.assertIn("Mods/outer.zip", lines[0])
+        self.assertEqual(self.cat("outer inner"), "outer")
+        self.assertEqual(self.cat("inner"), "game")
+        (self.game / HAT).unlink()
+        self.assertEqual(self.cat("inner"), "inner")
+        self.assertEqual(self.cat(""), "packed")
+
+    def test_a_release_pack_carries_its_mods(self):
+        self.write({"Mods/a/mod.toml": 'dependencies = ["b"]', "Mods/b/" + HAT: "b"})
+        self.lade("pack", "--out", self.top / "data.pak")
+        self.assertEqual(self.run_lade("-C", "data.pak", "--mod", "a", "cat", HAT).out, "b")
+
+    def test_a_pack_does_not_hide_a_folder(self):
+        self.write({"Assets/Levels/one.txt": "1"})
+        self.zip("extra", {"Assets/Levels/two.txt": "2"})
+        self.pack("data.pak", {"Assets/Levels/one.txt": "1", "Assets/Levels/three.txt": "3"})
+        self.assertEqual(self.modded("extra", "ls", "Assets/Levels").lines,
+                         [f"Assets/Levels/{n}.txt" for n in ("one", "three", "two")])
+
+    def test_a_link_out_of_a_mod_is_never_followed(self):
+        self.write({"secret.txt": "secret"}, self.top)
+        link = self.game / "Mods/snow" / HAT
+        link.parent.mkdir(parents=True)
+        for target in (self.top / "secret.txt", "../../../../secret.txt"):
+            link.unlink(missing_ok=True)
+            link.symlink_to(target)
+            result = self.modded("snow", "--follow-links", "cat", HAT, status=1)
+            self.assertEqual(result.out, "")
+            self.assertIn("[escapes-root]", result.err)
+
+
+class Dependencies(ModTest):
+    def needs(self, **mods):
+        for mod, needed in mods.items():
+            self.write({f"Mods/{mod}/mod.toml": f"dependencies = {needed.split()}",
+                        f"Mods/{mod}/{HAT}": mod})
+
+    def test_dependencies_come_first_and_once(self):
+        self.needs(a="b c", b="d", c="d")
+        self.zip("d", {HAT: "d", "only.txt": "d"})
+        self.assertEqual([self.cat(m) for m in ("a", "a d", "b c", "c b d")], ["a", "a", "c", "b"])
+        self.assertEqual(self.cat("a", "only.txt"), "d")
+
+    def test_mods_that_need_each_other(self):
+        self.needs(a="b", b="c", c="b")
+        result = self.modded("a", "ls", status=1)
+        self.assertEqual(result.out, "")
+        self.assertRegex(result.err, r"\[cycle\].*b -> c -> b")
+        self.assertNotIn("missing", result.err)
+
+    def test_a_missing_dependency_names_the_chain(self):
+        self.needs(a="b", b="gone")
+        self.assert_refused("a", "missing", "a -> b -> gone")
+
+    def test_a_bad_manifest_names_its_line(self):
+        self.zip("a", {"mod.toml": 'id = "a"\ndependencies = "b"'})
+        self.assert_refused("a", "malformed", "a.zip", "mod.toml:2:")
+
+    def test_an_id_is_one_name(self):
+        self.assert_refused("../Assets", "bad-address", "../Assets")
+
+
+class Listing(ModTest):
+    def report(self, mods, status=0):
+        result = self.modded(mods, "mods", status=status)
+        return result.out + result.err
+
+    def test_conflicts_are_between_active_mods(self):
+        self.write({"Mods/red/" + HAT: "r",
+                    "Mods/red/mod.toml": 'name = "Red hats"\nversion = "1.2"'})
+        self.zip("blue", {HAT: "b", "mod.toml": "", "Assets/own.txt": "b"})
+        alone, both = self.report("red"), self.report("red blue")
+        for word in ("red", "Red hats", "1.2", "blue"):
+            self.assertIn(word, alone)
+        self.assertNotIn(HAT, alone)
+        conflict, = [line for line in both.splitlines() if HAT in line]
+        self.assertEqual(conflict, f"conflict: {HAT}: blue hides red")
+        self.assertNotRegex(both, "own.txt|mod.toml")
+
+    def test_loose_files_that_hide_a_packed_mod(self):
+        self.pack("data.pak", {"Mods/inner/" + HAT: "inner", "Mods/inner/new.txt": "new"})
+        report = self.report("inner")
+        self.assertRegex(report, r"warning.*hat\.txt|hat\.txt.*warning")
+        self.assertNotIn("new.txt", report)
+
+    def test_a_file_that_differs_only_by_letter_case(self):
+        self.zip("snow", {"assets/Hat.txt": "white"})
+        report = self.report("snow")
+        for word in ("warning", "assets/Hat.txt", HAT):
+            self.assertIn(word, report)
+
+    def test_a_broken_mod_does_not_hide_the_others(self):
+        self.write({"Mods/torn.zip": "PK", "Mods/whole/a.txt": "a"})
+        self.assertRegex(self.report("", status=1), "(?s)(?=.*torn.zip)(?=.*whole)")
+
+
+if __name__ == "__main__":
+    unittest.main()
