@@ -3,6 +3,7 @@
 
 extern const cli_command cli_pack, cli_check, cli_why, cli_unused;
 extern const cli_command cli_ls, cli_cat, cli_which, cli_resolve;
+extern const cli_command cli_ids, cli_sprites;
 extern const cli_command cli_init, cli_mods;
 
 /* clang-format off */
@@ -16,6 +17,8 @@ const cli_command *const cli_commands[] = {
     &cli_which,
     &cli_resolve,
     &cli_mods,
+    &cli_ids,
+    &cli_sprites,
     &cli_init,
     NULL,
 };

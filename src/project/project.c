@@ -3,6 +3,8 @@
 #include "project/steps.h"
 #include "roots/door.h"
 
+#include <lade/ids.h>
+
 /* What a pack may spend on keeping the small files that the scan has read already. */
 enum { KEPT_BYTES = 48 << 20 };
 
@@ -94,7 +96,8 @@ static lade_status locate_outputs(lade_project *project, lade_error *err)
         lade_path path;
         bool inside = false;
         lade_status status =
-            given[i] ? lade_door_locate(&inside, &path, project->twin->root, given[i], err) : LADE_OK;
+            given[i] ? lade_door_locate(&inside, &path, project->twin->root, given[i], err)
+                     : LADE_OK;
         if (status)
             return status;
         project->outputs[i] = inside ? lade_arena_string(&project->arena, path.text) : NULL;
@@ -122,11 +125,12 @@ static lade_status warn_of_other_twins(lade_project *project)
             .line = edge->place.line,
             .column = edge->place.column,
             .target = edge->authored,
-            .message = lade_arena_format(&project->arena,
-                                         "files of the Twin %s are needed, and are not in this pack",
-                                         root->display_name),
-            .fix = lade_arena_format(&project->arena, "ship its own pack too: lade -C '%s' pack --all",
-                                     root->location ? root->location : root->display_name),
+            .message = lade_arena_format(
+                &project->arena, "files of the Twin %s are needed, and are not in this pack",
+                root->display_name),
+            .fix =
+                lade_arena_format(&project->arena, "ship its own pack too: lade -C '%s' pack --all",
+                                  root->location ? root->location : root->display_name),
         };
         if (!warning.message || !warning.fix ||
             lade_graph_report(project->graph->diagnostics, edge->from->owner, edge->from->path,
@@ -139,7 +143,7 @@ static lade_status warn_of_other_twins(lade_project *project)
 static lade_status examine(lade_project *project, lade_root *root, lade_error *err)
 {
     lade_status status = start_graph(project, root, err);
-    if (!status && lade_settings_read(project))
+    if (!status && (lade_settings_read(project) || lade_project_read_ids(project)))
         status = lade_fail_memory(err);
     if (!status)
         status = locate_outputs(project, err);
@@ -152,7 +156,7 @@ static lade_status examine(lade_project *project, lade_root *root, lade_error *e
     if (status)
         return status;
     if (lade_project_check_names(project) || lade_project_check_mods(project) ||
-        warn_of_other_twins(project))
+        lade_project_check_sprites(project) || warn_of_other_twins(project))
         return lade_fail_memory(err);
     lade_project_judge(project);
     return LADE_OK;
@@ -177,7 +181,8 @@ lade_status lade_project_open(lade_project **out, lade_root *root,
     return status;
 }
 
-lade_status lade_project_open_identity(lade_project **out, const lade_project *game, lade_error *err)
+lade_status lade_project_open_identity(lade_project **out, const lade_project *game,
+                                       lade_error *err)
 {
     *out = NULL;
     if (!game->identity_count || game->options.target || lade_project_is_identity_pack(game))
@@ -192,6 +197,7 @@ void lade_project_free(lade_project *project)
     if (!project)
         return;
     const lade_env *env = project->env;
+    lade_ids_free(project->ids);
     lade_graph_free(project->graph);
     lade_stack_release(project->view);
     lade_array_free(env, &project->files);

@@ -31,6 +31,7 @@ typedef struct lade_project {
     lade_graph *graph; /* has the diagnostics */
     lade_graph_root *twin;
     lade_settings settings;
+    struct lade_ids *ids;
 
     LADE_ARRAY(const char *) files;   /* all but litter, in byte order */
     LADE_ARRAY(const char *) refused; /* listed, but not readable */
@@ -52,7 +53,8 @@ void lade_project_free(lade_project *project);
 lade_status lade_project_end(lade_diagnostics **out, lade_project *project, lade_status status);
 
 /* The project of the identity files beside a game's; NULL if it has none. */
-lade_status lade_project_open_identity(lade_project **out, const lade_project *game, lade_error *err);
+lade_status lade_project_open_identity(lade_project **out, const lade_project *game,
+                                       lade_error *err);
 
 /* Whether a node is a file that its root's pack would hold. */
 static inline bool lade_node_ships(const lade_node *node)

@@ -105,9 +105,12 @@ static lade_status start_game(lade_project *project)
         status = start_matches(project, settings->include, "[pack] include");
     if (!status)
         status = lade_project_add_core_audio(project);
+    if (!status)
+        status = lade_project_start_ids(project);
 
     bool laid_out = project->graph->nodes.count || settings->default_scene ||
-                    lade_value_first(settings->include) || lade_value_first(settings->core_audio);
+                    lade_project_sets_ids(project) || lade_value_first(settings->include) ||
+                    lade_value_first(settings->core_audio);
     project->all = (pack->flags & LADE_PACK_ALL) ||
                    (!pack->scene && (settings->mode ? settings->mode == LADE_MODE_ALL : !laid_out));
     if (!status)
@@ -137,7 +140,8 @@ static lade_status start_target(lade_project *project, const char *address, lade
     if (status)
         return status;
     bool is_folder = false;
-    for (size_t i = 0; request.stack->root == project->twin->root && i < project->files.count; i++) {
+    for (size_t i = 0; request.stack->root == project->twin->root && i < project->files.count;
+         i++) {
         if (status || !lade_path_below(project->files.items[i], request.path.text))
             continue;
         is_folder = true;
@@ -162,15 +166,17 @@ lade_status lade_project_add_starts(lade_project *project, lade_error *err)
 
     const char *scene = project->options.pack.scene;
     lade_status status =
-        scene ? lade_graph_start_at(&project->scene, project->graph, scene, "the scene", err) : LADE_OK;
+        scene ? lade_graph_start_at(&project->scene, project->graph, scene, "the scene", err)
+              : LADE_OK;
     return status || !start_game(project) ? status : lade_fail_memory(err);
 }
 
 lade_status lade_project_refer_settings(lade_project *project, lade_scan *scan)
 {
     const lade_value *scene = project->settings.default_scene;
-    if (!scene || project->options.pack.scene)
-        return LADE_OK;
+    lade_status status = lade_project_refer_ids(project, scan);
+    if (status || !scene || project->options.pack.scene)
+        return status;
     lade_reference reference = {.size = sizeof reference,
                                 .path = scene->string,
                                 .kind = "default_scene",

@@ -18,6 +18,13 @@ bool lade_project_would_start(const lade_project *project, const char *path);
 /* Adds what twin.toml names, as that document's references. */
 lade_status lade_project_refer_settings(lade_project *project, lade_scan *scan);
 
+/* ids.c */
+lade_status lade_project_read_ids(lade_project *project);
+lade_status lade_project_start_ids(lade_project *project);
+/* Whether twin.toml gives any id a path. */
+bool lade_project_sets_ids(const lade_project *project);
+lade_status lade_project_refer_ids(const lade_project *project, lade_scan *scan);
+
 /* core_audio.c */
 lade_status lade_project_add_core_audio(lade_project *project);
 
@@ -29,9 +36,13 @@ lade_status lade_project_inspect(void *project, lade_scan *scan, lade_node *node
 const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
                                      uint64_t file_size);
 
-/* After the walk: portability.c, mod_check.c, and last verdict.c, which sets the severities. */
+/* After the walk: portability.c, mod_check.c, sprites.c, and last verdict.c, which sets the
+ * severities. */
 lade_status lade_project_check_names(lade_project *project);
 lade_status lade_project_check_mods(lade_project *project);
+/* Gives each sprite manifest's node this kind. */
+#define LADE_SPRITES_KIND "sprites"
+lade_status lade_project_check_sprites(lade_project *project);
 void lade_project_judge(lade_project *project);
 
 /* A diagnostic about a whole file of the Twin. */

@@ -3,14 +3,18 @@
 #include "roots/mod.h"
 
 /* Formats that lade understands whole, so that no mode forgives a fault in them. */
-static bool is_strict(const char *path)
+static bool is_strict(const lade_project *project, const char *path)
 {
+    const lade_node *node = lade_graph_find(project->twin, path);
+    if (node && node->kind && strcmp(node->kind, LADE_SPRITES_KIND) == 0)
+        return true;
     const char *in_mods = lade_path_below(path, "Mods");
     const char *in_mod = in_mods ? strchr(in_mods, '/') : NULL;
     const char *own = in_mod ? in_mod + 1 : path;
     return lade_path_has_extension(path, "usd usda usdc usdz gltf glb") ||
            strcmp(own, in_mod ? LADE_MOD_MANIFEST : LADE_TWIN_MANIFEST) == 0 ||
-           strcmp(path, "Assets.toml") == 0 || strcmp(own, "Assets/Metadata/spritesheets.toml") == 0;
+           strcmp(path, "Assets.toml") == 0 ||
+           strcmp(own, "Assets/Metadata/spritesheets.toml") == 0;
 }
 
 static bool is_forgiven(const lade_project *project, const lade_diagnostic *found, const char *path)
@@ -18,14 +22,15 @@ static bool is_forgiven(const lade_project *project, const lade_diagnostic *foun
     if ((project->options.pack.flags & LADE_PACK_ALLOW_MISSING) && lade_is_absence(found->code))
         return true;
     bool broken_reference = *found->target;
-    bool unparsable =
-        found->code == LADE_MALFORMED || found->code == LADE_LIMIT || found->code == LADE_UNSUPPORTED;
-    return project->all && (broken_reference || unparsable) && !is_strict(path);
+    bool unparsable = found->code == LADE_MALFORMED || found->code == LADE_LIMIT ||
+                      found->code == LADE_UNSUPPORTED;
+    return project->all && (broken_reference || unparsable) && !is_strict(project, path);
 }
 
 static bool is_waived(const lade_project *project, const lade_diagnostic *found, const char *path)
 {
-    const lade_value *globs = lade_value_get(project->settings.allow, lade_status_name(found->code));
+    const lade_value *globs =
+        lade_value_get(project->settings.allow, lade_status_name(found->code));
     return found->code != LADE_ESCAPES_ROOT && lade_patterns_cover(globs, path);
 }
 

@@ -133,12 +133,6 @@ static void collect_group(lade_ids *ids, lade_fields *settings, const lade_value
     }
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    const lade_id_entry *const *a = left, *const *b = right;
-    return strcmp((*a)->id.name, (*b)->id.name);
-}
-
 void lade_ids_collect(lade_ids *ids, lade_fields *settings)
 {
     for (size_t i = 0; i < LADE_COUNT(defaults); i++)
@@ -147,5 +141,4 @@ void lade_ids_collect(lade_ids *ids, lade_fields *settings)
     if (lade_fields_is(settings, groups, LADE_VALUE_TABLE))
         for (const lade_value *group = groups->first; group; group = group->next)
             collect_group(ids, settings, group);
-    lade_array_sort(&ids->list, compare_names);
 }

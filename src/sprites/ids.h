@@ -23,8 +23,8 @@ struct lade_ids {
 /* NULL when memory is short. */
 lade_ids *lade_ids_create(const lade_env *env);
 
-/* Adds the defaults and the ids of a twin.toml, whose `top` may be NULL, with no addresses yet.
- * `settings` has the arena of `ids`. */
+/* Adds the defaults and then the ids of a twin.toml, whose `top` may be NULL, with no addresses
+ * yet. `settings` has the arena of `ids`. */
 void lade_ids_collect(lade_ids *ids, lade_fields *settings);
 
 #endif

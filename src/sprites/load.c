@@ -198,6 +198,12 @@ static void bind_ids(lade_ids *ids, lade_fields *fields)
     }
 }
 
+static int compare_names(const void *left, const void *right)
+{
+    const lade_id_entry *const *a = left, *const *b = right;
+    return strcmp((*a)->id.name, (*b)->id.name);
+}
+
 static void read_ids(lade_ids *ids, lade_fields *fields, const lade_request *request)
 {
     ids->root = request->stack->root;
@@ -215,6 +221,7 @@ static void read_ids(lade_ids *ids, lade_fields *fields, const lade_request *req
     } else {
         lade_ids_collect(ids, fields);
         bind_ids(ids, fields);
+        lade_array_sort(&ids->list, compare_names);
     }
     lade_manifest_free(&settings);
 }
