@@ -1,0 +1,45 @@
+include(CMakePackageConfigHelpers)
+
+get_property(libraries GLOBAL PROPERTY LADE_PUBLIC_LIBRARIES)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lade)
+
+install(TARGETS ${libraries} EXPORT lade-targets)
+install(EXPORT lade-targets NAMESPACE lade:: DESTINATION ${package_folder})
+install(DIRECTORY include/lade TYPE INCLUDE)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+configure_package_config_file(cmake/lade-config.cmake.in lade-config.cmake
+    INSTALL_DESTINATION ${package_folder})
+write_basic_package_version_file(lade-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/lade-config.cmake ${PROJECT_BINARY_DIR}/lade-config-version.cmake
+    DESTINATION ${package_folder})
+
+# Paths are from the file's own place, so that an install can be moved or given its prefix late.
+function(lade_install_pkg_config name description)
+    cmake_parse_arguments(PARSE_ARGV 2 pc "" "LIBS;PRIVATE_LIBS" "REQUIRES;PRIVATE_REQUIRES")
+    foreach(list REQUIRES PRIVATE_REQUIRES)
+        list(JOIN pc_${list} ", " pc_${list})
+        string(REPLACE ">=" " >= " pc_${list} "${pc_${list}}")
+    endforeach()
+    file(RELATIVE_PATH pc_headers
+        ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+    configure_file(${PROJECT_SOURCE_DIR}/cmake/lade.pc.in ${name}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+lade_install_pkg_config(lade "${PROJECT_DESCRIPTION}"
+    LIBS -llade PRIVATE_LIBS "-pthread -lm" PRIVATE_REQUIRES ${LADE_RUNTIME_MODULES})
+
+# These two are static and need the static runtime, which is named whole: -llade would be the shared.
+set(static_runtime "\${libdir}/liblade.a -pthread -lm")
+if(TARGET lade_fetch)
+    lade_install_pkg_config(lade-fetch "lade's downloads and remote roots"
+        LIBS "-llade-fetch ${static_runtime}" REQUIRES ${LADE_FETCH_MODULES} ${LADE_RUNTIME_MODULES})
+endif()
+if(TARGET lade_tools)
+    lade_install_pkg_config(lade-tools "lade's checking and packing"
+        LIBS -llade-tools REQUIRES lade-fetch ${LADE_TOOLS_MODULES})
+    install(TARGETS lade)
+    install(FILES ${PROJECT_BINARY_DIR}/asset_pack TYPE BIN)
+endif()
