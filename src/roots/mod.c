@@ -1,5 +1,6 @@
 #include "roots/mod.h"
 
+#include "base/names.h"
 #include "roots/root.h"
 #include "sources/folder.h"
 #include "sources/subtree.h"
@@ -111,6 +112,32 @@ static lade_status add_tier(lade_found_mod *mod, lade_mod_set *set, lade_source 
     return status == LADE_MISSING ? LADE_OK : status;
 }
 
+/* Whether `longer` is `id` in any letter case, perhaps with a version or an extension after it. */
+static bool extends(const char *longer, const char *id)
+{
+    return lade_starts_with_any_case(longer, id) && !lade_is_letter(longer[strlen(id)]);
+}
+
+static lade_status fail_absent(const lade_stack *stack, const char *id, lade_error *err)
+{
+    lade_error_set(err, LADE_MISSING, "there is no mod %s: no Mods/%s/, Mods/%s.pak or Mods/%s.zip",
+                   id, id, id, id);
+    lade_names *ids = err ? lade_names_create(stack->arena.env) : NULL;
+    size_t count = ids && !lade_mod_collect_ids(ids, stack, NULL) ? lade_names_count(ids) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *near = lade_names_at(ids, i);
+        if (strcmp(near, id) != 0 && (extends(near, id) || extends(id, near))) {
+            lade_error_set(err, LADE_MISSING,
+                           "there is no mod %s, but there is %s; a mod's id is the name of its "
+                           "folder or archive, without .zip or .pak",
+                           id, near);
+            break;
+        }
+    }
+    lade_names_free(ids);
+    return LADE_MISSING;
+}
+
 static lade_status add_tiers(lade_found_mod *mod, lade_mod_set *set, lade_error *err)
 {
     const lade_stack *stack = set->stack;
@@ -131,9 +158,7 @@ static lade_status add_tiers(lade_found_mod *mod, lade_mod_set *set, lade_error 
         return LADE_OK;
     if (refused)
         return lade_fail_with(err, &on_disk);
-    return lade_fail(err, LADE_MISSING,
-                     "there is no mod %s: no Mods/%s/, Mods/%s.pak or Mods/%s.zip", mod->id,
-                     mod->id, mod->id, mod->id);
+    return fail_absent(stack, mod->id, err);
 }
 
 static bool is_id(const char *id)

@@ -34,6 +34,9 @@ typedef struct lade_mod_set {
 void lade_mod_set_init(lade_mod_set *set, const lade_stack *stack);
 void lade_mod_set_free(lade_mod_set *set);
 
+/* Adds the id of every mod in the stack's own tiers to `ids`, and sorts them. */
+lade_status lade_mod_collect_ids(lade_names *ids, const lade_stack *stack, lade_error *err);
+
 /* Opens one mod and reads its manifest. It lasts as long as the set. */
 lade_status lade_mod_find(lade_found_mod **out, lade_mod_set *set, const char *id, lade_error *err);
 

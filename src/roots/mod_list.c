@@ -20,7 +20,7 @@ static lade_status collect_id(void *user, const char *name, lade_entry_type type
     return lade_names_add(user, name, length) ? LADE_OK : lade_fail_memory(err);
 }
 
-static lade_status collect_ids(lade_names *ids, const lade_stack *stack, lade_error *err)
+lade_status lade_mod_collect_ids(lade_names *ids, const lade_stack *stack, lade_error *err)
 {
     for (size_t i = 0; i <= stack->count; i++) {
         lade_source *holder = i == stack->count                        ? stack->base
@@ -78,7 +78,7 @@ static lade_status fill(lade_mods *mods, const lade_stack *stack, lade_error *er
     lade_mod_set_init(&set, stack);
     lade_map active = {.env = &mods->env};
     lade_names *ids = lade_names_create(&mods->env);
-    lade_status status = ids ? collect_ids(ids, stack, err) : lade_fail_memory(err);
+    lade_status status = ids ? lade_mod_collect_ids(ids, stack, err) : lade_fail_memory(err);
     for (size_t i = 0; !status && i < stack->mod_count; i++)
         status = lade_map_put(&active, lade_key_of_string(stack->mods[i]), mods)
                      ? describe(mods, &set, stack->mods[i], i + 1, err)

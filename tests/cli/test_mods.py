@@ -201,6 +201,24 @@ class Dependencies(ModTest):
         self.zip("a", {"mod.toml": 'id = "a"\ndependencies = "b"'})
         self.assert_refused("a", "malformed", "a.zip", "mod.toml:2:")
 
+    def test_a_missing_mod_names_a_near_one(self):
+        self.zip("snow-1.2", {HAT: "white"})
+        for mod in ("snow", "Snow-1.2", "snow-1.2.zip"):
+            self.assert_refused(mod, "missing", "there is snow-1.2;")
+        self.assertNotIn("snow", self.assert_refused("sn", "missing", "Mods/sn.zip"))
+
+    def test_a_mod_that_ships_without_the_archive_it_needs(self):
+        self.write({"Assets/Data/a.toml": f'path = "{HAT}"'})
+        self.needs(a="snow")
+        self.zip("snow", {HAT: "white"})
+        (severity, code, file, line), = self.findings()
+        self.assertEqual((severity, code, line), ("warning", "excluded", 1))
+        self.assertTrue(file.endswith("Mods/a/mod.toml"))
+        self.write({"twin.toml": 'name = "Game"\n[pack]\ninclude = ["Mods/*.zip"]'})
+        self.assertEqual(self.findings(), [])
+        self.lade("pack", "--out", self.top / "data.pak")
+        self.assertEqual(self.run_lade("-C", "data.pak", "--mod", "snow", "cat", HAT).out, "white")
+
     def test_an_id_is_one_name(self):
         self.assert_refused("../Assets", "bad-address", "../Assets")
 
