@@ -48,6 +48,7 @@ struct lade_node {
     const char *kind; /* of the scanner that read it, or NULL */
     lade_edge *edges; /* in the document's order */
     uint32_t edge_count;
+    uint32_t index;       /* after the walk, its place in the graph's nodes */
     uint32_t depth;       /* the length of its shortest chain from a start */
     const lade_edge *via; /* the last edge of that chain; NULL for a start */
     const char *reason;   /* why it is a start, or NULL */
@@ -131,6 +132,11 @@ lade_status lade_graph_report(lade_diagnostics *list, const lade_graph_root *own
 static inline lade_node *lade_graph_find(const lade_graph_root *owner, const char *path)
 {
     return lade_map_get(&owner->nodes, lade_key_of_string(path));
+}
+
+static inline bool lade_node_is_layer(const lade_node *node)
+{
+    return lade_path_has_extension(node->path, "usd usda usdc usdz");
 }
 
 /* Whether a status says only that a target is not there. */

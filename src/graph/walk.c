@@ -102,6 +102,8 @@ static void sort_nodes(lade_graph *graph)
         in_order++;
     if (in_order < graph->nodes.count) /* a whole project's listing is in order already */
         lade_array_sort(&graph->nodes, compare_nodes);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        nodes[i]->index = (uint32_t)i;
 }
 
 /* Breadth first from the starts, so that each node gets its shortest chain. */
@@ -125,8 +127,11 @@ static lade_status find_chains(lade_graph *graph)
             queue[end++] = target;
         }
     }
+    lade_status status = lade_graph_check_layer_limits(graph, queue, end);
+    if (!status && !graph->options.keep_parsed) /* composition finds cycles of every kind */
+        status = lade_graph_check_sublayers(graph, queue, end);
     lade_free(graph->arena.env, queue);
-    return LADE_OK;
+    return status;
 }
 
 lade_status lade_graph_walk(lade_graph *graph, lade_error *err)

@@ -50,6 +50,12 @@ lade_status lade_scan_link(lade_scan *scan, const char *path, const char *kind);
 /* After the walk: marks each LADE_REFERENCE_NO_LOOP edge that closes a loop. */
 lade_status lade_graph_find_loops(lade_graph *graph);
 
+/* After the walk, each adds diagnostics. `by_depth` has every node behind the one that reaches it.
+ */
+lade_status lade_graph_check_layer_limits(lade_graph *graph, lade_node *const *by_depth,
+                                          size_t count);
+lade_status lade_graph_check_sublayers(lade_graph *graph, lade_node *const *by_depth, size_t count);
+
 /* After the walk: the diagnostics for broken edges. */
 lade_status lade_graph_report_edges(lade_graph *graph);
 
