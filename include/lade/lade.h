@@ -4,6 +4,7 @@
 
 #include <lade/address.h>
 #include <lade/bytes.h>
+#include <lade/closure.h>
 #include <lade/context.h>
 #include <lade/datasets.h>
 #include <lade/diagnostics.h>
