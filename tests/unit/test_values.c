@@ -138,24 +138,37 @@ static void limits_hold_for_every_way_to_nest(void **state)
     assert_status(parse_only(f, lade_toml_parse, "a = 1", &offset, &err), LADE_LIMIT);
 }
 
-static void a_repeat_is_found_in_a_large_table(void **state)
+/* Keys k0, k1 ... and then one of them again. */
+static lade_status parse_repeat(fixture *f, int count, int repeated, lade_error *err)
 {
-    fixture *f = *state;
     lade_buffer text = {.env = &f->env};
-    for (int i = 0; i < 100000; i++)
+    for (int i = 0; i < count; i++)
         lade_buffer_add_format(&text, "k%d = 1\n", i);
-    lade_buffer_add_string(&text, "'k777' = 2");
-    lade_error err;
+    lade_buffer_add_format(&text, "'k%d' = 2", repeated);
     size_t offset;
-    assert_int_equal(parse_only(f, lade_toml_parse, text.data, &offset, &err), LADE_MALFORMED);
-    assert_contains(err.message, "`k777` is already defined on line 778");
+    lade_status status =
+        text.failed ? LADE_NO_MEMORY : parse_only(f, lade_toml_parse, text.data, &offset, err);
     lade_buffer_free(&text);
+    return status;
+}
+
+static void a_repeat_is_found_in_a_table_of_any_size(void **state)
+{
+    for (int count = 1; count < 40; count++)
+        for (int repeated = 0; repeated <= count; repeated++)
+            assert_status(parse_repeat(*state, count, repeated, &err),
+                          repeated < count ? LADE_MALFORMED : LADE_OK);
+    lade_error err = {0};
+    assert_int_equal(parse_repeat(*state, 100000, 777, &err), LADE_MALFORMED);
+    assert_contains(err.message, "`k777` is already defined on line 778");
 }
 
 static lade_status parse_both(fixture *f)
 {
     size_t offset;
     lade_status status = parse_only(f, lade_toml_parse, toml, &offset, NULL);
+    if (!status)
+        status = parse_repeat(f, 40, 40, NULL);
     return status ? status : parse_only(f, lade_json_parse, json, &offset, NULL);
 }
 
@@ -171,7 +184,7 @@ int main(void)
         WITH_FIXTURE(json_values_know_their_places),
         WITH_FIXTURE(common_slips_are_explained),
         WITH_FIXTURE(limits_hold_for_every_way_to_nest),
-        WITH_FIXTURE(a_repeat_is_found_in_a_large_table),
+        WITH_FIXTURE(a_repeat_is_found_in_a_table_of_any_size),
         WITH_FIXTURE(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,9 @@
 #include "base/map.h"
 #include "formats/toml/tokens.h"
 
+/* A table of up to this many members is quicker to search than to hash. */
+enum { SMALL_TABLE = 16 };
+
 /* How a value came to be, which decides what may still be added to it. */
 typedef enum origin {
     UNDEFINED,   /* its key has only just been read */
@@ -23,7 +26,7 @@ typedef struct node {
 
 typedef struct parser {
     lade_syntax in;
-    lade_map members; /* of all tables, each under its table's pointer and then its key */
+    lade_map members; /* of large tables, by qualified key: the table's pointer, then the key */
     node *root;
 } parser;
 
@@ -92,6 +95,42 @@ static lade_status read_name(lade_syntax *in)
     return LADE_OK;
 }
 
+/* The member whose qualified key is in `scratch`, or NULL. */
+static node *find_member(parser *p, node *table)
+{
+    const lade_buffer *qualified = &p->in.scratch;
+    if (table->value.count > SMALL_TABLE)
+        return lade_map_get(&p->members, lade_key_of(qualified->data, qualified->size));
+    size_t length = qualified->size - sizeof table;
+    lade_value *member = table->value.first;
+    while (member && (member->key_length != length ||
+                      memcmp(member->key, qualified->data + sizeof table, length) != 0))
+        member = member->next;
+    return (node *)member;
+}
+
+/* Adds that member. NULL when memory is short. */
+static node *add_member(parser *p, node *table)
+{
+    const char *qualified = lade_arena_text(p->in.arena, p->in.scratch.data, p->in.scratch.size);
+    node *member = qualified ? add_child(p, table) : NULL;
+    if (!member)
+        return NULL;
+    member->value.key = qualified + sizeof table;
+    member->value.key_length = (uint32_t)(p->in.scratch.size - sizeof table);
+    if (table->value.count <= SMALL_TABLE)
+        return member;
+    lade_value *unlisted =
+        table->value.count == SMALL_TABLE + 1 ? table->value.first : &member->value;
+    for (; unlisted; unlisted = unlisted->next) {
+        lade_key key =
+            lade_key_of(unlisted->key - sizeof table, sizeof table + unlisted->key_length);
+        if (!lade_map_put(&p->members, key, unlisted))
+            return NULL;
+    }
+    return member;
+}
+
 /* Reads one name, and finds or adds that member of `table`. NULL after setting `*status`. */
 static node *read_member(lade_status *status, parser *p, node *table)
 {
@@ -103,19 +142,11 @@ static node *read_member(lade_status *status, parser *p, node *table)
         *status = lade_fail_memory(p->in.err);
     if (*status)
         return NULL;
-    lade_key key = lade_key_of(scratch->data, scratch->size);
-    node *member = lade_map_get(&p->members, key);
-    if (member)
-        return member;
-
-    member = add_child(p, table);
-    key.text = lade_arena_text(p->in.arena, key.text, key.length);
-    if (!member || !key.text || !lade_map_put(&p->members, key, member)) {
+    node *member = find_member(p, table);
+    if (!member)
+        member = add_member(p, table);
+    if (!member)
         *status = lade_fail_memory(p->in.err);
-        return NULL;
-    }
-    member->value.key = key.text + sizeof table;
-    member->value.key_length = (uint32_t)(key.length - sizeof table);
     return member;
 }
 
