@@ -148,11 +148,14 @@ static lade_status read_and_bind(lade_binder *binder, const lade_request *reques
     fields->arena = &binder->out->arena;
     fields->address = address_of(fields, request);
     fields->text = (lade_locator){.text = text.data, .size = text.size};
-    if (lade_fields_parse(fields))
+    if (lade_image_measure(text.data, text.size).width)
+        status =
+            lade_fail(err, LADE_MALFORMED, "this is an image; name its TOML descriptor instead");
+    else if (lade_fields_parse(fields))
         (lists_sheets(fields->top, request->path.text) ? lade_bind_spritesheets
                                                        : lade_bind_descriptor)(binder);
     lade_bytes_free(&text);
-    return LADE_OK;
+    return lade_request_failed(request, status, err);
 }
 
 lade_status lade_sheets_load(lade_sheets **out, lade_diagnostics **diagnostics, lade_root *root,

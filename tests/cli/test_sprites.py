@@ -177,3 +177,6 @@ class Sprites(ProjectTest):
     def test_an_image_of_unknown_size_is_a_warning(self):
         self.write({"Assets/hero.svg": "<svg/>", SHEETS: SHEET.replace(".png", ".svg")})
         self.assertEqual(self.findings(), [("warning", "unsupported", SHEETS, 3)])
+
+    def test_an_image_in_place_of_its_descriptor_is_explained(self):
+        self.assertIn("is an image", self.lade("sprites", "Assets/hero.png", status=1).err)
