@@ -30,7 +30,10 @@ enum {
     /* A composition arc: a USD sublayer, reference or payload. */
     LADE_REFERENCE_ARC = 1 << 6,
     /* A chain of these that leads back to its start is an error, LADE_CYCLE. */
-    LADE_REFERENCE_NO_LOOP = 1 << 7
+    LADE_REFERENCE_NO_LOOP = 1 << 7,
+    /* The program may put a folder before it. That ships nothing, but a miss is not mentioned if
+     * the path of a file that ships anyway ends with it. */
+    LADE_REFERENCE_TAIL = 1 << 8
 };
 
 typedef struct lade_reference {

@@ -42,6 +42,9 @@ static const char *fix_for_miss(const lade_edge *edge, const lade_hint *hint)
         return "write the name exactly as it is on disk, or rename the file";
     if (hint->kind == LADE_NEAR_BACKSLASHES)
         return "write / between names";
+    if (hint->kind == LADE_NEAR_MOVED && (edge->flags & LADE_REFERENCE_TAIL))
+        return "if the program adds the folder, name the file in [pack] include; if not, correct "
+               "the path";
     if (edge->flags & LADE_REFERENCE_GUESS)
         return "if this string names a file, correct it or add the file; if not, list it in [pack] "
                "external";

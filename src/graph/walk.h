@@ -47,6 +47,10 @@ lade_status lade_visit_node(lade_worker *worker, lade_node *node);
 /* Adds an edge from the document to a normal path of its own root. */
 lade_status lade_scan_link(lade_scan *scan, const char *path, const char *kind);
 
+/* After the walk, before anything points at an edge: removes each LADE_REFERENCE_TAIL miss that a
+ * node's path ends with. */
+lade_status lade_graph_drop_tails(lade_graph *graph);
+
 /* After the walk: marks each LADE_REFERENCE_NO_LOOP edge that closes a loop. */
 lade_status lade_graph_find_loops(lade_graph *graph);
 
