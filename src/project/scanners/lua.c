@@ -29,6 +29,13 @@ static bool is_argument_of(const lua_scan *lua, const char *function)
     return token_is(before[token_is(before[0], "(") ? 1 : 0], function);
 }
 
+/* Whether that function is a table's field, so the host's own and not Lua's. */
+static bool calls_field(const lua_scan *lua)
+{
+    lade_lua_token before_name = lua->before[token_is(lua->before[0], "(") ? 2 : 1];
+    return token_is(before_name, ".") || token_is(before_name, ":");
+}
+
 /* What Lua, LuaJIT and LOVE provide with no file. A game's own file of that name still ships. */
 static bool is_built_in(const char *module)
 {
@@ -61,12 +68,17 @@ static lade_status refer_module(lua_scan *lua, lade_reference reference)
     reference.authored = module;
     reference.kind = "require";
     reference.flags = may_be_absent ? GUESS | LADE_REFERENCE_OPTIONAL : GUESS;
+    /* A game that is not laid out for lade has a package.path of its own. */
+    if (!strstr(lade_scan_path(lua->scan), "Assets/Scripts/"))
+        reference.flags |= LADE_REFERENCE_TAIL;
     return lade_refer(lua->scan, reference);
 }
 
-/* Whether it holds `%s`, `%03d` or the like. `%20` in a name is not one. */
-static bool has_placeholder(const char *text)
+/* Whether it is a glob, a pattern or a format, such as `%s` or `%03d`; but not `%20`. */
+static bool is_template(const char *text)
 {
+    if (strpbrk(text, "*?^$|<>{}") || strstr(text, "%."))
+        return true;
     for (; (text = strchr(text, '%')); text++) {
         char conversion = text[1 + strspn(text + 1, "-+.0123456789")];
         if (conversion && strchr("dfgiqsuxX", conversion))
@@ -95,13 +107,17 @@ static lade_status scan_string(lua_scan *lua, lade_lua_token string, lade_lua_to
                                 .flags = GUESS | LADE_REFERENCE_ANY_STRING,
                                 .offset = (size_t)(string.start - lua->text),
                                 .length = string.length};
-    if (has_placeholder(value)) {
+    if (is_template(value)) {
         reference.flags |= LADE_REFERENCE_OPTIONAL; /* unless a file is really called that */
-    } else if (is_argument_of(lua, "require")) {
+    } else if (is_argument_of(lua, "require") &&
+               !(calls_field(lua) && lade_ends_with(value, ".lua"))) {
         return refer_module(lua, reference);
-    } else if (is_argument_of(lua, "dofile") || is_argument_of(lua, "loadfile")) {
+    } else if ((is_argument_of(lua, "dofile") || is_argument_of(lua, "loadfile")) &&
+               !calls_field(lua)) {
         reference.kind = "script";
         reference.flags = GUESS;
+    } else if (*value != '.') {
+        reference.flags |= LADE_REFERENCE_TAIL;
     }
     return lade_refer(lua->scan, reference);
 }

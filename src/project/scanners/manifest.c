@@ -1,5 +1,7 @@
 #include "project/scanners/manifest.h"
 
+#include "graph/asset_names.h"
+
 bool lade_is_reference_key(const lade_scan *scan, const char *key)
 {
     static const char *const standard[] = {"path",    "file", "image",  "source",  "sprite",
@@ -18,13 +20,14 @@ bool lade_is_reference_key(const lade_scan *scan, const char *key)
 lade_status lade_refer_manifest_string(lade_scan *scan, const char *key, const lade_value *string)
 {
     bool certain = lade_is_reference_key(scan, key);
-    if (!lade_value_string(string))
-        return certain ? lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_BAD_ADDRESS,
-                                          string->offset, "a path cannot hold a NUL character",
-                                          "write `/` between its names")
-                       : LADE_OK;
     lade_reference reference = lade_value_reference(string, *key ? key : "string");
-    reference.flags = LADE_REFERENCE_FROM_ROOT | LADE_REFERENCE_ANY_STRING;
+    if (!reference.path && certain)
+        return lade_scan_malformed(scan, string->offset, "a path cannot hold a NUL character",
+                                   NULL);
+    reference.flags = LADE_REFERENCE_FROM_ROOT;
+    /* Several lines look like no file's name, but the "\n" in "art\new.png" was meant as one. */
+    if (!certain || !lade_has_asset_extension(reference.path))
+        reference.flags |= LADE_REFERENCE_ANY_STRING;
     if (!certain)
         reference.flags |= LADE_REFERENCE_GUESS;
     return lade_refer(scan, reference);
