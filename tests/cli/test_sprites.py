@@ -140,7 +140,8 @@ class Sprites(ProjectTest):
         self.write({"Mods/m/mod.toml": 'dependencies = ["art"]', "Mods/m/a.toml": DESCRIPTOR})
         with zipfile.ZipFile(self.game / "Mods/art.zip", "w") as archive:
             archive.writestr("Assets/hero.png", png(48, 32))
-        self.assertEqual(self.findings(), [error("sprite-bounds", "Mods/m/a.toml", 5)])
+        self.assertEqual(self.findings(), [error("sprite-bounds", "Mods/m/a.toml", 5),
+                                           ("warning", "excluded", "Mods/m/mod.toml", 1)])
 
     def test_a_missing_image_is_reported_once(self):
         (self.game / "Assets/hero.png").unlink()
