@@ -1,7 +1,7 @@
 /* The table that parsing and help are made from. */
 #include "cli.h"
 
-extern const cli_command cli_pack, cli_check, cli_why, cli_unused;
+extern const cli_command cli_pack, cli_check, cli_deps, cli_why, cli_unused;
 extern const cli_command cli_ls, cli_cat, cli_which, cli_resolve;
 extern const cli_command cli_ids, cli_sprites;
 extern const cli_command cli_init, cli_mods;
@@ -10,6 +10,7 @@ extern const cli_command cli_init, cli_mods;
 const cli_command *const cli_commands[] = {
     &cli_pack,
     &cli_check,
+    &cli_deps,
     &cli_why,
     &cli_unused,
     &cli_ls,

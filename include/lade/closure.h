@@ -1,5 +1,6 @@
 /* A file's closure is the file, all that it refers to, and so on: for a scene, every layer in every
- * variant, and every texture, model and buffer. Nothing is composed.
+ * variant, and every texture, model and buffer. Nothing is composed. The runtime follows
+ * USD and glTF, and any format that has a scanner; lade_tools_add_scanners adds MaterialX and more.
  *
  * A closure never changes, so threads may share it. It may outlive its context. Only the library
  * makes the structs here, so fields may be appended. */

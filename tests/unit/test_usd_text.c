@@ -134,6 +134,7 @@ static void faults_are_named_and_placed(void **state)
     } rows[] = {
         {"", "empty", ""},
         {"def 'A' {}", "#usda 1.0", "def"},
+        {"version https://git-lfs.github.com/spec/v1", "Git LFS", "version"},
         {"\xff\xfe#", "UTF-16", "\xff"},
         {HEADER PRIM("string s = 'caf\xe9'"), "Latin-1", "\xe9"},
         {HEADER "def 'A' {", "expected `}`, found the end", ""},

@@ -369,6 +369,9 @@ static bool parse_header(lade_usd_lexer *lexer)
     if (encoding)
         return lade_usd_fail(lexer->reader, LADE_MALFORMED, 0,
                              "this layer is saved as %s; save it as UTF-8", encoding);
+    if (lade_starts_with(at, "version https://git-lfs"))
+        return lade_usd_fail(lexer->reader, LADE_MALFORMED, 0,
+                             "this is a Git LFS pointer, not a layer; run `git lfs pull`");
     if (lade_starts_with(at, "#usda ") && at[6] >= '2' && at[6] <= '9')
         return lade_usd_fail(lexer->reader, LADE_UNSUPPORTED, 0,
                              "lade reads text layers of version 1 only");
