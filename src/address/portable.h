@@ -2,7 +2,12 @@
 #ifndef LADE_ADDRESS_PORTABLE_H
 #define LADE_ADDRESS_PORTABLE_H
 
-/* Why a normal path would break on Windows, worded to follow the path in a sentence; else NULL. */
+#include <stddef.h>
+
+/* Why one name of a path would break on Windows, worded to follow it in a sentence; else NULL. */
+const char *lade_name_portability_fault(const char *name, size_t length);
+
+/* The same for the first such name in a normal path. */
 const char *lade_path_portability_fault(const char *path);
 
 #endif

@@ -1,26 +1,7 @@
 /* Names that work here and break elsewhere. */
+#include "address/portable.h"
 #include "project/steps.h"
 #include "roots/asset.h"
-
-static const char *name_fault(const char *name, size_t length)
-{
-    static const char reserved[] = "con prn aux nul conin$ conout$ com1 com2 com3 com4 com5 com6 com7 "
-                                   "com8 com9 lpt1 lpt2 lpt3 lpt4 lpt5 lpt6 lpt7 lpt8 lpt9";
-    for (size_t i = 0; i < length; i++) {
-        char c = name[i];
-        if ((uint8_t)c < ' ')
-            return "has a control character, which Windows refuses";
-        if (c == '<' || c == '>' || c == ':' || c == '"' || c == '\\' || c == '|' || c == '?' || c == '*')
-            return "has one of < > : \" \\ | ? *, which Windows refuses";
-    }
-    if (name[length - 1] == '.' || name[length - 1] == ' ')
-        return "ends in a dot or a space, which Windows drops";
-    size_t stem = strcspn(name, "./");
-    while (stem && name[stem - 1] == ' ')
-        stem--;
-    bool device = stem >= 3 && stem <= 7 && lade_word_in(name, stem, reserved);
-    return device ? "is a device's name on Windows" : NULL;
-}
 
 /* Checks the names of `path` that it does not share with `previous`, so a folder is named once. */
 static lade_status check_path(lade_project *project, const lade_node *node, const char *previous)
@@ -30,7 +11,7 @@ static lade_status check_path(lade_project *project, const lade_node *node, cons
         name = path[i] == '/' ? path + i + 1 : name;
     for (size_t length; *name; name += length + (name[length] == '/')) {
         length = strcspn(name, "/");
-        const char *fault = name_fault(name, length);
+        const char *fault = lade_name_portability_fault(name, length);
         if (!fault)
             continue;
         lade_diagnostic diagnostic = {
