@@ -59,6 +59,22 @@ lade_part *lade_catalog_absent_part(lade_catalog *catalog, lade_key path)
     return part;
 }
 
+bool lade_part_is_available(lade_part *part)
+{
+    lade_mutex_lock(&part->entry->catalog->mutex);
+    bool available = is_available(part);
+    lade_mutex_unlock(&part->entry->catalog->mutex);
+    return available;
+}
+
+bool lade_part_is_skipped(lade_part *part)
+{
+    lade_mutex_lock(&part->entry->catalog->mutex);
+    bool skipped = !is_available(part) && (part->skipped || part->packed_skipped);
+    lade_mutex_unlock(&part->entry->catalog->mutex);
+    return skipped;
+}
+
 /* So that the line can be pasted into a shell. */
 static void add_key_as_argument(lade_buffer *out, const char *key)
 {
@@ -72,10 +88,7 @@ void lade_part_explain(lade_buffer *cause, lade_buffer *fix, lade_part *part)
 {
     lade_catalog *catalog = part->entry->catalog;
     const lade_declaration *declaration = part->entry->declaration;
-    lade_mutex_lock(&catalog->mutex);
-    bool skipped = part->skipped || part->packed_skipped;
-    lade_mutex_unlock(&catalog->mutex);
-
+    bool skipped = lade_part_is_skipped(part);
     if (skipped)
         lade_buffer_add_format(cause, "made from the dataset `%s` by the unknown process kind `%s`",
                                declaration->key, declaration->kind);

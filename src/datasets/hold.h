@@ -8,6 +8,11 @@
 /* For a path that every source has missed: the part that is not installed and could hold it. */
 lade_part *lade_catalog_absent_part(lade_catalog *catalog, lade_key path);
 
+/* As of the last look: whether it is cached or wholly packed, and whether it is an output that
+ * nobody could make. */
+bool lade_part_is_available(lade_part *part);
+bool lade_part_is_skipped(lade_part *part);
+
 /* What is wrong, to follow "PATH is ", and then how to put it right. */
 void lade_part_explain(lade_buffer *cause, lade_buffer *fix, lade_part *part);
 

@@ -82,6 +82,9 @@ static lade_status read_record(lade_catalog *catalog, lade_source *pack, lade_er
     if (!text)
         return lade_fail_memory(err);
     record_reader r = {.at = text, .end = text + size};
+    if (strcmp(take_string(&r), LADE_DATASETS_RECORD_MARK) != 0)
+        return lade_fail(err, LADE_UNSUPPORTED, "%s lists its datasets in a later form",
+                         pack->name);
     while (!status && r.at < r.end)
         status = read_part(catalog, pack, &r);
     if (status == LADE_CORRUPT)

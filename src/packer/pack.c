@@ -1,5 +1,7 @@
 #include "packer/pack.h"
 
+#include "datasets/packed.h"
+#include "packer/datasets.h"
 #include "packer/inventory.h"
 #include "packer/verify.h"
 
@@ -66,7 +68,15 @@ static lade_status write_pack(lade_output *output, lade_shipment *shipment, cons
         .jobs = options->jobs,
     };
     shipment->stage = "packing";
-    lade_status status = lade_output_begin(output, &project->graph->context->os, target, err);
+    lade_buffer datasets = {.env = project->env};
+    lade_status status = role == LADE_PAK_IDENTITY || !shipment->owner
+                             ? LADE_OK
+                             : lade_record_datasets(&datasets, shipment->owner->stack,
+                                                    contents.inputs, contents.input_count, err);
+    contents.records = &(lade_pack_record){LADE_DATASETS_RECORD, datasets.data, datasets.size};
+    contents.record_count = datasets.size > 0;
+    if (!status)
+        status = lade_output_begin(output, &project->graph->context->os, target, err);
     if (!status)
         status = lade_pack_write(output, &contents, err);
     if (!status)
@@ -75,6 +85,7 @@ static lade_status write_pack(lade_output *output, lade_shipment *shipment, cons
     shipment->stage = "verifying";
     if (!status && (options->flags & LADE_PACK_VERIFY))
         status = lade_pack_verify_output(output, &contents, err);
+    lade_buffer_free(&datasets);
     return status;
 }
 

@@ -77,6 +77,9 @@ lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, c
             "get the content with `git lfs install` and `git lfs pull`");
     if (node->owner == project->twin && strcmp(node->path, LADE_TWIN_MANIFEST) == 0)
         return lade_project_refer_settings(project, scan);
+    lade_status status = lade_project_refer_declaration(project, scan, node);
+    if (status)
+        return status;
     const char *fault = lade_media_header_fault(
         node->path, head, size < LADE_MEDIA_HEAD_SIZE ? size : LADE_MEDIA_HEAD_SIZE);
     return fault ? lade_scan_report(scan, LADE_SEVERITY_WARNING, LADE_BAD_HEADER, LADE_NO_OFFSET,

@@ -152,6 +152,8 @@ static lade_status examine(lade_project *project, lade_root *root, lade_error *e
     if (!status)
         status = lade_project_add_starts(project, err);
     if (!status)
+        status = lade_project_add_datasets(project, err);
+    if (!status)
         status = lade_graph_walk(project->graph, err);
     if (status)
         return status;

@@ -78,8 +78,8 @@ static inline const char *lade_project_mode(const lade_project *project)
     return lade_project_is_identity_pack(project) ? "identity" : project->all ? "all" : "used";
 }
 
-/* The files that could ship but do not, in byte order: neither identity files nor what never
- * ships. */
+/* The files that could ship but do not, in byte order: neither identity files, nor a dataset's,
+ * nor what never ships. */
 lade_status lade_project_left_out(lade_names **out, lade_project *project, lade_error *err);
 
 /* Of those, the ones that nobody asked to leave out and that no identity file uses. */

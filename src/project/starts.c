@@ -2,6 +2,7 @@
 #include "address/glob.h"
 #include "project/litter.h"
 #include "project/steps.h"
+#include "roots/datasets.h"
 #include "roots/request.h"
 #include "sources/folder.h"
 
@@ -55,6 +56,13 @@ static lade_status report_unmatched(lade_project *project, const lade_value *pat
         diagnostic.code = fault.status;
         return lade_project_report_setting(project, pattern, diagnostic, "%s", fault.message);
     }
+    lade_part *absent = lade_project_absent_part(project, pattern->string);
+    if (absent) {
+        diagnostic = (lade_diagnostic){.code = lade_fail_absent(absent, "", pattern->string, &fault)};
+        return diagnostic.code == LADE_NO_MEMORY
+                   ? LADE_NO_MEMORY
+                   : lade_project_report_setting(project, pattern, diagnostic, "%s", fault.message);
+    }
     if (lade_glob_has_wildcards(pattern->string))
         diagnostic.severity = LADE_SEVERITY_WARNING;
     return lade_project_report_setting(project, pattern, diagnostic,
@@ -96,6 +104,16 @@ static const char *any_reason(const char *path)
     return "every file ships in mode all";
 }
 
+static bool has_authored_start(const lade_project *project)
+{
+    for (size_t i = 0; i < project->graph->nodes.count; i++) {
+        const lade_node *node = project->graph->nodes.items[i];
+        if (node->owner != project->twin || !lade_project_is_in_dataset(project, node->path))
+            return true;
+    }
+    return false;
+}
+
 static lade_status start_game(lade_project *project)
 {
     const lade_settings *settings = &project->settings;
@@ -108,7 +126,7 @@ static lade_status start_game(lade_project *project)
     if (!status)
         status = lade_project_start_ids(project);
 
-    bool laid_out = project->graph->nodes.count || settings->default_scene ||
+    bool laid_out = has_authored_start(project) || settings->default_scene ||
                     lade_project_sets_ids(project) || lade_value_first(settings->include) ||
                     lade_value_first(settings->core_audio);
     project->all = (pack->flags & LADE_PACK_ALL) ||

@@ -25,6 +25,15 @@ lade_status lade_project_start_ids(lade_project *project);
 bool lade_project_sets_ids(const lade_project *project);
 lade_status lade_project_refer_ids(const lade_project *project, lade_scan *scan);
 
+/* datasets.c: adds the manifests' faults, and starts at the required datasets. */
+lade_status lade_project_add_datasets(lade_project *project, lade_error *err);
+/* A library's pack needs the manifest of each dataset in it, so such a file refers to that. */
+lade_status lade_project_refer_declaration(lade_project *project, lade_scan *scan,
+                                           const lade_node *node);
+bool lade_project_is_in_dataset(const lade_project *project, const char *path);
+/* The absent dataset that a pattern which matches nothing points into, or NULL. */
+struct lade_part *lade_project_absent_part(const lade_project *project, const char *pattern);
+
 /* core_audio.c */
 lade_status lade_project_add_core_audio(lade_project *project);
 

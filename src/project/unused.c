@@ -43,7 +43,7 @@ lade_status lade_project_left_out(lade_names **out, lade_project *project, lade_
     lade_status status = *out ? LADE_OK : lade_fail_memory(err);
     for (size_t i = 0; i < project->files.count && !status; i++) {
         const char *path = project->files.items[i];
-        if (lade_project_ships(project, path))
+        if (lade_project_ships(project, path) || lade_project_is_in_dataset(project, path))
             continue;
         lade_node node;
         status = judge(&node, project, path, err);

@@ -217,6 +217,46 @@ lade_status lade_stack_part(lade_part **out, const lade_stack *stack, const char
     return LADE_OK;
 }
 
+typedef struct part_walk {
+    const lade_stack *stack;
+    const lade_part *part;
+    lade_part_visit_fn *visit;
+    void *user;
+    size_t count;
+} part_walk;
+
+static lade_status visit_if_of_part(void *user, const char *path, lade_entry_type type,
+                                    lade_error *err)
+{
+    part_walk *walk = user;
+    lade_key key = lade_key_of_string(path);
+    for (size_t i = 0; type == LADE_ENTRY_FILE && i < walk->stack->count; i++) {
+        lade_part *part;
+        lade_status status = lade_tier_part(&part, walk->stack, &walk->stack->tiers[i], key, err);
+        if (status)
+            return status;
+        if (part == walk->part) {
+            walk->count++;
+            return walk->visit(walk->user, path, err);
+        }
+    }
+    return LADE_OK;
+}
+
+lade_status lade_stack_walk_part(size_t *count, const lade_stack *stack, const lade_part *part,
+                                 lade_part_visit_fn *visit, void *user, lade_error *err)
+{
+    part_walk walk = {stack, part, visit, user, 0};
+    lade_tree_visitor visitor = {.visit = visit_if_of_part, .user = &walk};
+    lade_status status = LADE_OK;
+    if (part->addressable && part->placement->is_folder)
+        status = lade_stack_walk(stack, part->placement->path, &visitor, err);
+    else if (part->addressable)
+        status = visit_if_of_part(&walk, part->placement->path, LADE_ENTRY_FILE, err);
+    *count = walk.count;
+    return status == LADE_MISSING ? LADE_OK : status;
+}
+
 lade_status lade_fail_absent(lade_part *part, const char *prefix, const char *path, lade_error *err)
 {
     if (!err)

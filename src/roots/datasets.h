@@ -34,6 +34,13 @@ lade_status lade_tier_part(lade_part **out, const lade_stack *stack, const lade_
 lade_status lade_stack_part(lade_part **out, const lade_stack *stack, const char *path,
                             lade_error *err);
 
+typedef lade_status lade_part_visit_fn(void *user, const char *path, lade_error *err);
+
+/* Visits and counts the files that the stack has of a part, cached or packed, also those that
+ * another copy hides. A part with no placement has none. */
+lade_status lade_stack_walk_part(size_t *count, const lade_stack *stack, const lade_part *part,
+                                 lade_part_visit_fn *visit, void *user, lade_error *err);
+
 /* LADE_DATASET_MISSING, with the dataset's key and how to fetch it. */
 lade_status lade_fail_absent(lade_part *part, const char *prefix, const char *path,
                              lade_error *err);

@@ -1,0 +1,133 @@
+/* What a project's datasets add to discovery. */
+#include "roots/datasets.h"
+#include "project/litter.h"
+#include "project/steps.h"
+
+typedef struct starter {
+    lade_project *project;
+    lade_graph_root *owner;
+    const char *reason;
+} starter;
+
+static lade_status start_file(void *user, const char *path, lade_error *err)
+{
+    const starter *s = user;
+    if (lade_is_litter(path))
+        return LADE_OK;
+    bool started = s->owner == s->project->twin
+                       ? !lade_project_start(s->project, path, s->reason)
+                       : lade_graph_start(s->project->graph, s->owner, path, s->reason) != NULL;
+    return started ? LADE_OK : lade_fail_memory(err);
+}
+
+static lade_status report_absent(lade_project *project, const lade_dataset *dataset,
+                                 lade_catalog_entry *entry, lade_error *err)
+{
+    lade_buffer cause = {.env = project->env}, fix = cause;
+    lade_part_explain(&cause, &fix, &entry->download);
+    lade_error problem;
+    lade_error_set(
+        &problem, LADE_DATASET_MISSING, "the dataset `%s` is required, and %s", dataset->key,
+        dataset->state == LADE_STATE_STALE ? "its install is stale" : "is not installed");
+    bool failed = fix.failed || lade_declaration_report(project->graph->diagnostics,
+                                                        entry->declaration, dataset->manifest,
+                                                        LADE_SEVERITY_ERROR, &problem, fix.data);
+    lade_buffer_free(&cause);
+    lade_buffer_free(&fix);
+    return failed ? lade_fail_memory(err) : LADE_OK;
+}
+
+static lade_status start_dataset(starter *s, const lade_dataset *dataset, lade_catalog_entry *entry,
+                                 lade_error *err)
+{
+    lade_project *project = s->project;
+    if (s->owner == project->twin &&
+        lade_patterns_cover(project->settings.exclude, entry->download.placement->path))
+        return LADE_OK;
+    s->reason = lade_arena_format(&project->arena, "the required dataset %s", dataset->key);
+    if (!s->reason)
+        return lade_fail_memory(err);
+    size_t downloaded, processed;
+    const lade_stack *stack = s->owner->stack;
+    lade_status status =
+        lade_stack_walk_part(&downloaded, stack, &entry->download, start_file, s, err);
+    if (!status)
+        status = lade_stack_walk_part(&processed, stack, &entry->output, start_file, s, err);
+    /* One that only an old data.pak has is installed for a read, and has no files here. */
+    if (status || (dataset->state == LADE_STATE_INSTALLED && downloaded + processed))
+        return status;
+    return report_absent(project, dataset, entry, err);
+}
+
+static lade_status start_required(lade_project *project, lade_root *root, lade_error *err)
+{
+    starter s = {.project = project};
+    lade_datasets *list;
+    lade_status status = lade_datasets_of(&list, root->context, root, err);
+    for (size_t i = 0; i < lade_datasets_count(list) && !status; i++) {
+        if (list->items.items[i].need != LADE_NEED_REQUIRED)
+            continue;
+        status = lade_graph_pin(&s.owner, project->graph, root, err);
+        if (!status)
+            status = start_dataset(&s, &list->items.items[i], list->entries.items[i], err);
+    }
+    lade_datasets_free(list);
+    return status;
+}
+
+lade_status lade_project_add_datasets(lade_project *project, lade_error *err)
+{
+    lade_root *twin = project->twin->root;
+    lade_catalog *catalog = project->view->catalog;
+    bool whole = !project->options.target && !lade_project_is_identity_pack(project);
+    bool checks_manifest = whole;
+    for (size_t i = 0; !checks_manifest && i < project->graph->nodes.count; i++)
+        checks_manifest =
+            lade_is_dataset_manifest(project->graph->nodes.items[i]->path, catalog->is_library);
+    lade_status status = lade_catalog_load(catalog, err);
+    if (!status && checks_manifest &&
+        lade_catalog_add_problems(project->graph->diagnostics, catalog, twin->prefix))
+        status = lade_fail_memory(err);
+    if (status || !whole)
+        return status;
+
+    status = start_required(project, twin, err);
+    lade_root *library = lade_context_authority(twin->context, &(lade_address){.in_library = true});
+    bool packs_library = project->options.pack.library_out && library && library != twin &&
+                         !lade_root_is_closed(library);
+    return status || !packs_library ? status : start_required(project, library, err);
+}
+
+lade_status lade_project_refer_declaration(lade_project *project, lade_scan *scan,
+                                           const lade_node *node)
+{
+    if (!project->options.pack.library_out || !lade_root_is_library(node->owner->root))
+        return LADE_OK;
+    lade_part *part;
+    lade_status status = lade_stack_part(&part, node->owner->stack, node->path, NULL);
+    if (!part)
+        return status;
+    lade_reference reference = {.size = sizeof reference,
+                                .path = part->entry->declaration->manifest_path,
+                                .kind = "declaration",
+                                .flags = LADE_REFERENCE_FROM_ROOT};
+    return lade_scan_add(scan, &reference);
+}
+
+bool lade_project_is_in_dataset(const lade_project *project, const char *path)
+{
+    lade_part *part;
+    return !lade_stack_part(&part, project->view, path, NULL) && part;
+}
+
+lade_part *lade_project_absent_part(const lade_project *project, const char *pattern)
+{
+    /* As far as its first wildcard, the pattern is a path: of a file, or of a folder. */
+    lade_path path;
+    if (lade_path_normalize(&path, pattern, LADE_BACKSLASH_SEPARATES, NULL))
+        return NULL;
+    lade_part *part = lade_stack_absent_part(project->view, path.text);
+    return part || !lade_path_push(&path, "*", 1)
+               ? part
+               : lade_stack_absent_part(project->view, path.text);
+}
