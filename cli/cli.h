@@ -4,6 +4,8 @@
 
 #include "project/project.h"
 
+#include <lade/fetch.h>
+
 #include <stdio.h>
 
 enum { CLI_DONE = 0, CLI_FAILED = 1, CLI_MISUSE = 2 };
@@ -130,9 +132,30 @@ const char *cli_tally(char out[64], const lade_diagnostics *list);
 bool cli_progress(void *app, const char *stage, uint64_t done, uint64_t total);
 void cli_clear_progress(cli *app);
 
+/* transfers.c */
+typedef struct cli_transfer {
+    const lade_dataset *dataset;
+    lade_fetch_stage stage;
+    uint64_t done, total, done_at_start, started_at; /* of that stage */
+} cli_transfer;
+
+typedef struct cli_transfers {
+    cli *app;
+    const char *sound; /* what to say of a dataset that needed no work */
+    cli_transfer active[32];
+    size_t count;
+    uint64_t drawn_at;
+} cli_transfers;
+
+/* Its `user` is a cli_transfers. It cancels after an interrupt. */
+lade_fetch_progress_fn cli_show_transfer;
+
 /* terminal.c: all that the command asks of the system beyond the library. */
 bool cli_is_terminal(FILE *stream);
 void cli_prepare_process(void);
+/* For work on the network: the first interrupt is only noted, and a closed socket ends nothing. */
+void cli_catch_interrupts(void);
+bool cli_was_interrupted(void);
 /* 0 or an errno value. */
 int cli_change_folder(const char *path);
 

@@ -5,6 +5,7 @@ extern const cli_command cli_pack, cli_check, cli_deps, cli_why, cli_unused;
 extern const cli_command cli_ls, cli_cat, cli_which, cli_resolve;
 extern const cli_command cli_ids, cli_sprites;
 extern const cli_command cli_init, cli_mods;
+extern const cli_command cli_data;
 
 /* clang-format off */
 const cli_command *const cli_commands[] = {
@@ -20,6 +21,7 @@ const cli_command *const cli_commands[] = {
     &cli_mods,
     &cli_ids,
     &cli_sprites,
+    &cli_data,
     &cli_init,
     NULL,
 };

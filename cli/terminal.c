@@ -16,6 +16,25 @@ void cli_prepare_process(void)
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 }
 
+static atomic_bool interrupted;
+
+static void note_interrupt(int number)
+{
+    interrupted = true;
+    signal(number, SIG_DFL);
+}
+
+void cli_catch_interrupts(void)
+{
+    signal(SIGINT, note_interrupt);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+bool cli_was_interrupted(void)
+{
+    return interrupted;
+}
+
 int cli_change_folder(const char *path)
 {
     return chdir(path) ? errno : 0;

@@ -1,5 +1,17 @@
 #include "cli.h"
 
+static void print_origin(const lade_copy *copy)
+{
+    if (!*copy->dataset) {
+        fputs(copy->kind == LADE_COPY_LOOSE ? ", authored" : "", stdout);
+        return;
+    }
+    fputs(copy->processed ? ", processed from " : ", downloaded as ", stdout);
+    cli_print_text(stdout, copy->dataset);
+    if (copy->kind == LADE_COPY_DATASET)
+        fputs(copy->shared ? ", in the global cache" : ", in the Twin's cache", stdout);
+}
+
 static void print_copy(const lade_copy *copy, const char *path, bool hidden)
 {
     static const char *const kinds[] = {[LADE_COPY_MOD] = "mod ",
@@ -17,7 +29,9 @@ static void print_copy(const lade_copy *copy, const char *path, bool hidden)
         cli_print_text(stdout, path);
     }
     char size[16];
-    printf(" (%s)\n", cli_size(size, copy->size));
+    printf(" (%s", cli_size(size, copy->size));
+    print_origin(copy);
+    puts(")");
 }
 
 static int run(cli *app, char **args)

@@ -1,0 +1,212 @@
+#include "cli.h"
+
+#include "os/system.h"
+
+static void print_json_member(const char *name, const char *value)
+{
+    printf("\"%s\": ", name);
+    cli_print_json_string(value);
+    fputs(", ", stdout);
+}
+
+static const char *address_of(cli *app, const lade_dataset *dataset, const char *path)
+{
+    const char *address = lade_arena_format(&app->arena, "%s%s", dataset->root->prefix, path);
+    return address && *path ? address : path;
+}
+
+static void print_json(cli *app, const lade_datasets *list, bool held,
+                       const lade_diagnostics *diagnostics)
+{
+    fputs("{\"datasets\": [", stdout);
+    for (size_t i = 0; i < lade_datasets_count(list); i++) {
+        const lade_dataset *dataset = lade_datasets_at(list, i);
+        fputs(i ? ",\n  {" : "\n  {", stdout);
+        print_json_member("key", dataset->key);
+        print_json_member("state", lade_dataset_state_name(dataset->state));
+        print_json_member("need", lade_dataset_need_name(dataset->need));
+        print_json_member("name", dataset->name);
+        print_json_member("version", dataset->version);
+        print_json_member("url", dataset->url);
+        print_json_member("address", address_of(app, dataset, dataset->dest));
+        print_json_member("output", address_of(app, dataset, dataset->output));
+        printf("\"shared\": %s, \"holds\": %s}", dataset->shared ? "true" : "false",
+               dataset->holds ? "true" : "false");
+    }
+    printf("],\n\"held\": %s,\n", held ? "true" : "false");
+    cli_print_json_diagnostics(app, diagnostics);
+    puts("}");
+}
+
+static void print_table(cli *app, const lade_datasets *list)
+{
+    enum { WIDEST_KEY = 32 };
+    size_t width = 0;
+    for (size_t i = 0; i < lade_datasets_count(list); i++) {
+        size_t length = strlen(lade_datasets_at(list, i)->key);
+        width = length > width && length <= WIDEST_KEY ? length : width;
+    }
+    for (size_t i = 0; i < lade_datasets_count(list); i++) {
+        const lade_dataset *dataset = lade_datasets_at(list, i);
+        size_t length = strlen(dataset->key);
+        cli_print_text(stdout, dataset->key);
+        printf("%*s  %-9s  %-11s  ", (int)(length < width ? width - length : 0), "",
+               lade_dataset_state_name(dataset->state), lade_dataset_need_name(dataset->need));
+        cli_print_text(stdout, cli_short_name(app, address_of(app, dataset, dataset->dest)));
+        fputs(*dataset->output ? " -> " : "", stdout);
+        cli_print_text(stdout, dataset->output);
+        if (*dataset->output && !dataset->has_output && dataset->state == LADE_STATE_INSTALLED)
+            fputs(" (unavailable)", stdout);
+        fputs(*dataset->name ? "  " : "", stdout);
+        cli_print_line(dataset->name);
+    }
+}
+
+/* Ends every action with how things stand. `found` is NULL for the list itself. */
+static int conclude(cli *app, const lade_diagnostics *found)
+{
+    lade_datasets *list;
+    lade_error err;
+    if (lade_datasets_list(&list, app->context, &err))
+        return cli_fail(app, &err);
+    size_t count = lade_datasets_count(list), installed = 0, holding = 0;
+    for (size_t i = 0; i < count; i++) {
+        installed += lade_datasets_at(list, i)->state == LADE_STATE_INSTALLED;
+        holding += lade_datasets_at(list, i)->holds;
+    }
+    const lade_diagnostics *diagnostics = found ? found : lade_datasets_diagnostics(list);
+    if (app->json)
+        print_json(app, list, holding > 0, diagnostics);
+    else if (!found)
+        print_table(app, list);
+    fflush(stdout);
+    int status = cli_show_diagnostics(app, diagnostics);
+    cli_note(app, "%zu of %zu dataset%s installed%s", installed, count, cli_plural(count),
+             holding ? "; the simulation is held until those that it needs are fetched" : "");
+    lade_datasets_free(list);
+    return status;
+}
+
+static int list(cli *app, char **keys)
+{
+    (void)keys;
+    return conclude(app, NULL);
+}
+
+static int fetch_or_verify(cli *app, char **keys, bool fetches)
+{
+    uint64_t jobs = 0, attempts = 0, stall = 0;
+    if (!cli_number(&jobs, app, "--jobs", 1, 32) ||
+        !cli_number(&attempts, app, "--attempts", 1, 1000) ||
+        !cli_number(&stall, app, "--stall", 1, 86400))
+        return CLI_MISUSE;
+    cli_transfers transfers = {.app = app, .sound = fetches ? "up to date" : "verified"};
+    lade_fetch_options options = {.size = sizeof options,
+                                  .keys = *keys ? (const char *const *)keys : NULL,
+                                  .progress = cli_show_transfer,
+                                  .progress_user = &transfers,
+                                  .jobs = (size_t)jobs,
+                                  .attempts = (size_t)attempts,
+                                  .stall_seconds = (size_t)stall};
+    cli_catch_interrupts();
+    lade_diagnostics *found;
+    lade_error err;
+    lade_status status = (fetches ? lade_datasets_fetch
+                                  : lade_datasets_verify)(&found, app->context, &options, &err);
+    cli_clear_progress(app);
+    bool explained = status != LADE_CANCELLED && status != LADE_NO_MEMORY &&
+                     lade_diagnostics_count_of(found, LADE_SEVERITY_ERROR);
+    if (status && !explained)
+        cli_show_diagnostics(app, found);
+    int exit_status = status && !explained ? cli_fail(app, &err) : conclude(app, found);
+    lade_diagnostics_free(found);
+    return exit_status;
+}
+
+static int fetch(cli *app, char **keys)
+{
+    return fetch_or_verify(app, keys, true);
+}
+
+static int verify(cli *app, char **keys)
+{
+    return fetch_or_verify(app, keys, false);
+}
+
+static int clean(cli *app, char **keys)
+{
+    (void)keys;
+    uint64_t from_twin = 0, from_library = 0;
+    bool shared = cli_flag(app, "--shared");
+    lade_root *library = app->context->library;
+    lade_error err;
+    if (lade_datasets_clean(&from_twin, app->twin, shared, &err) ||
+        (shared && library && lade_datasets_clean(&from_library, library, true, &err)))
+        return cli_fail(app, &err);
+    char size[16];
+    cli_note(app, "removed %s", cli_size(size, from_twin + from_library));
+    return conclude(app, &(lade_diagnostics){0});
+}
+
+static const cli_option options[] = {
+    {"--shared", NULL, "clean: also what the Twin and the library have in the global cache"},
+    {"--jobs", "N", "fetch, verify: how many datasets at once; 4 by default"},
+    {"--attempts", "N", "fetch: how often to try a download that gets no further; 5 by default"},
+    {"--stall", "SECONDS", "fetch: the silence that ends an attempt; 30 by default"},
+    {0},
+};
+
+static const struct {
+    const char *name;
+    int (*run)(cli *app, char **keys);
+    bool takes_keys;
+} actions[] = {{"list", list, false},
+               {"fetch", fetch, true},
+               {"verify", verify, true},
+               {"clean", clean, false}};
+
+/* Its datasets are listed although no address has named it yet. Having none at all is fine. */
+static lade_status mount_library(cli *app, lade_error *err)
+{
+    lade_root *library;
+    lade_buffer named = {.env = app->arena.env};
+    bool is_named = lade_environment_get(&named, "LUNCO_ASSET_ROOT");
+    lade_buffer_free(&named);
+    lade_status status =
+        lade_context_find(&library, app->context, &(lade_address){.in_library = true}, err);
+    return status == LADE_MISSING && !is_named ? LADE_OK : status;
+}
+
+static int run(cli *app, char **args)
+{
+    size_t at = 0;
+    while (at < LADE_COUNT(actions) && strcmp(actions[at].name, args[0]) != 0)
+        at++;
+    if (at == LADE_COUNT(actions))
+        return cli_misuse(app, "'%s' is not list, fetch, verify or clean", args[0]);
+    if (args[1] && !actions[at].takes_keys)
+        return cli_misuse(app, "data %s takes no key", args[0]);
+    if (cli_flag(app, "--shared") && actions[at].run != clean)
+        return cli_misuse(app, "--shared is for data clean; a declaration chooses its own cache");
+    /* `pack` takes nothing from an old data.pak, so what only that holds must be fetched too. */
+    if (actions[at].run == fetch)
+        app->mount.flags |= LADE_MOUNT_AUTHORING;
+    lade_root *twin;
+    lade_error err;
+    if (cli_twin(&twin, app, &err) || mount_library(app, &err))
+        return cli_fail(app, &err);
+    return actions[at].run(app, args + 1);
+}
+
+const cli_command cli_data = {
+    .name = "data",
+    .usage = "list | fetch [KEY...] | verify [KEY...] | clean",
+    .summary = "List, download, check or remove the datasets that Assets.toml declares",
+    .details = "With no KEY, fetch and verify take every dataset of the Twin and the library.\n"
+               "Nothing but fetch downloads. An interrupted download resumes at the next fetch.",
+    .min_args = 1,
+    .max_args = SIZE_MAX,
+    .options = options,
+    .json_on_failure = "\"datasets\": [], \"held\": false, ",
+    .run = run,
+};

@@ -1,0 +1,269 @@
+"""Declarations, the caches, and datasets in reads, checks and packs."""
+import hashlib
+import os
+import tomllib
+
+from servers import DatasetTest, sha256, table, tar
+from support import CORPUS, needs_corpus, png
+
+DEM = tar({"dem/a.txt": b"A", "dem/deep/b.txt": b"B", "dem/.gitignore": b""})
+SCENE = '#usda 1.0\ndef "Sky" {\n    asset file = @%s@\n}\n'
+
+
+class DeclarationTest(DatasetTest):
+    def listed(self, *args, **options):
+        return self.lade("data", "list", "--json", *args, **options).json
+
+    def test_needs_and_the_hold(self):
+        self.declare(self.dataset("a", "a.bin", b"A", required=True),
+                     self.dataset("b", "b.bin", b"B", recommended=True),
+                     self.dataset("c", "c.bin", b"C"))
+        listed = self.listed()
+        self.assertEqual([(d["key"], d["state"], d["need"]) for d in listed["datasets"]],
+                         [("a", "missing", "required"), ("b", "missing", "recommended"),
+                          ("c", "missing", "optional")])
+        self.assertIs(listed["held"], True)
+        self.assertRegex(self.lade("data", "list").out, r"a +missing +required")
+        self.fetch("a")
+        self.assertIs(self.listed()["held"], False)
+        self.assertEqual(self.states(), {"a": "installed", "b": "missing", "c": "missing"})
+        self.assertIn("`nope`", self.fetch("nope", status=1).err)
+
+    def test_a_dest_that_is_not_portable_is_refused_at_its_line(self):
+        for dest in ("/x", "../x", "a/../x", "a\\x", "C:/x", "C:x", "~/x", "//host/x", ".",
+                     ".cache/x", "a/nul.txt", "a./x", "a?"):
+            with self.subTest(dest):
+                self.declare(table("a", url=self.offer("a.tgz", DEM), dest=dest))
+                code = "escapes-root" if dest == "../x" else "not-portable"
+                self.assertEqual(self.findings(), [("error", code, "Assets.toml", 3)])
+        self.fetch(status=1)
+        self.assertEqual(self.server.requests, [])
+
+    def test_one_run_reports_every_fault_and_lists_the_rest(self):
+        url = f'url = "{self.server.url}/a.png"'
+        lines = [("stray = 1", "malformed"), ("[no_url]", "malformed"),
+                 ("[local]", None), ('url = "file:///x"', "not-portable"),
+                 ("[types]", None), (url, None), ('sha256 = "abc"', "malformed"),
+                 ('required = "yes"', "malformed"), ("version = 2", "malformed"),
+                 ("[step]", None), (url, None), ("[step.process]", None),
+                 ('kind = "texture"', None), ('output = "/o.png"', "not-portable"),
+                 ("target_resolution = [0, 4]", "malformed"),
+                 ("[good]", None), (url, None), ("requierd = true", "unsupported"),
+                 ("[same]", "conflict"), (url, None), ('dest = "good/a.png"', None),
+                 ('["../key"]', "escapes-root"), (url, None)]
+        self.declare("\ufeff" + "\r\n".join(text for text, _ in lines))
+        self.assertEqual([(line, code) for _, code, _, line in self.findings()],
+                         [(n + 1, code) for n, (_, code) in enumerate(lines) if code])
+        self.assertEqual([d["key"] for d in self.listed(status=1)["datasets"]], ["good"])
+        self.lade("pack", status=1)
+
+    def test_a_manifest_that_does_not_parse_stops_no_other_read(self):
+        self.write({"Assets.toml": "[a]\nurl = \n", "a.txt": "A"})
+        self.assertEqual(self.findings(), [("error", "malformed", "Assets.toml", 2)])
+        self.assertEqual(self.read("a.txt"), b"A")
+
+    @needs_corpus
+    def test_the_real_library_manifests_list(self):
+        wanted = {}
+        for manifest in sorted((CORPUS / "lunco/manifests").glob("*.toml")):
+            wanted.update(tomllib.loads(manifest.read_text("utf-8")))
+        listed = self.listed("--library", CORPUS / "lunco")
+        found = listed["datasets"]
+        self.assertEqual(
+            [(d["key"], d["state"], d["url"], d["address"].rstrip("/")) for d in found],
+            [(key, "missing", d["url"], "lunco://" + d["dest"]) for key, d in wanted.items()])
+        self.assertEqual((listed["held"], listed["diagnostics"]), (False, []))
+
+
+class CacheTest(DatasetTest):
+    def test_only_a_fetch_sends_a_request(self):
+        self.declare(self.dataset("dem", "dem.tgz", DEM, required=True))
+        self.write({"main.usda": SCENE % "dem/a.txt"})
+        result = self.lade("cat", "twin://Game/dem/a.txt", status=1)
+        self.assertRegex(result.err, r"dataset-missing.*`dem`.*lade data fetch dem")
+        for command in (["check"], ["pack"], ["ls"], ["deps", "twin://Game/main.usda"],
+                        ["data", "list"], ["data", "verify"], ["data", "clean"]):
+            self.lade(*command, status=None)
+        self.assertEqual(self.server.requests, [])
+        self.assertFalse((self.game / ".cache").exists())
+
+    def test_an_install_has_its_documented_name(self):
+        url = self.offer("dem.tgz", DEM)
+        self.declare(table("dem", url=url, sha256=sha256(DEM).upper(), version="2"))
+        self.fetch()
+        fields = "".join(field + "\0" for field in (url, sha256(DEM), "2", "", "dem/"))
+        name = hashlib.blake2b(fields.encode(), digest_size=16).hexdigest()
+        self.assertEqual((self.store / name / "files/deep/b.txt").read_bytes(), b"B")
+
+    def test_datasets_come_after_mods_and_loose_files(self):
+        self.declare(self.dataset("dem", "dem.tgz", DEM))
+        self.fetch()
+        self.assertIn("Twin's cache", self.lade("which", "twin://Game/dem/a.txt").out)
+        self.write({"dem/a.txt": "loose", "dem/c.txt": "", "Mods/m/dem/deep/b.txt": "mod"})
+        self.assertEqual([self.read("dem/a.txt"), self.read("dem/deep/b.txt"),
+                          self.read("dem/deep/b.txt", "--mod", "m")], [b"loose", b"B", b"mod"])
+        self.assertRegex(self.lade("which", "twin://Game/dem/a.txt").out, "(?s)authored.*dataset")
+        self.assertRegex(self.lade("ls", "twin://Game/dem").out, "(?s)a.txt.*c.txt.*deep")
+        self.assertIn("case-mismatch", self.lade("cat", "twin://Game/dem/A.txt", status=1).err)
+
+    def test_any_change_makes_the_install_stale(self):
+        same = {"url": self.offer("dem.tgz", DEM), "dest": "dem"}
+        self.declare(table("dem", **same))
+        self.fetch()
+        for change in ({"url": self.offer("b.tgz", DEM)}, {"version": "2"}, {"dest": "dem2"},
+                       {"sha256": sha256(DEM)}, {"extract": "a.txt"}):
+            self.declare(table("dem", **{**same, **change}))
+            self.assertEqual(self.states(), {"dem": "stale"})
+            self.lade("cat", "twin://Game/dem/a.txt", status=1)
+        self.declare(table("dem", **same, name="Heights", required=True))
+        self.assertEqual(self.states(), {"dem": "installed"})
+
+    def test_two_twins_with_one_dest_never_meet(self):
+        other = self.top / "Other"
+        self.declare(self.dataset("sky", "a.bin", b"A", dest="sky.bin", shared=True))
+        self.write({"Assets.toml": self.dataset("sky", "b.bin", b"B", dest="sky.bin", shared=True)},
+                   other)
+        self.fetch()
+        self.assertEqual(self.states(root=other), {"sky": "missing"})
+        self.run_lade("-C", other, "data", "fetch")
+        self.assertEqual(self.read("sky.bin"), b"A")
+        self.assertIn("global cache", self.lade("which", "twin://Game/sky.bin").out)
+        self.assertFalse(self.store.exists())
+        self.lade("data", "clean", "--shared")
+        self.assertEqual(self.states(), {"sky": "missing"})
+        self.assertEqual(self.run_lade("-C", other, "cat", "twin://Other/sky.bin").raw, b"B")
+
+    def test_the_library_uses_the_global_cache_wherever_that_is(self):
+        self.write({"manifests/sky.toml": self.dataset("sky", "sky.bin", b"S")}, self.top / "lib")
+        self.env.update(LUNCO_ASSET_ROOT=str(self.top / "lib"), HOME=str(self.top / "home"))
+        for variables, folder in (({"LUNCOSIM_CACHE": "near"}, "Game/near"),
+                                  ({"LUNCOSIM_CACHE": "", "XDG_CACHE_HOME": str(self.top / "xdg")},
+                                   "xdg/lunco"),
+                                  ({"XDG_CACHE_HOME": "relative"}, "home/.cache/lunco")):
+            self.env.update(variables)
+            self.assertEqual(self.states(), {"sky": "missing"})
+            self.fetch("sky")
+            self.assertEqual(self.lade("cat", "lunco://sky/sky.bin").raw, b"S")
+            self.assertEqual(len(list((self.top / folder).rglob("sky.bin"))), 1)
+
+    def test_verify_finds_damage_and_fetch_mends_it(self):
+        def rot(path):
+            before = path.stat()
+            path.write_bytes(b"X")
+            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+        self.declare(self.dataset("dem", "dem.tgz", DEM))
+        self.fetch()
+        for name, damage in (("a.txt", rot), ("a.txt", os.remove),
+                             ("a.txt", lambda path: path.write_bytes(b"longer")),
+                             ("receipt", lambda path: path.write_bytes(path.read_bytes()[:-9]))):
+            self.lade("data", "verify")
+            damage(next(self.store.rglob(name)))
+            self.assertRegex(self.lade("data", "verify", status=1).err, f"corrupt.*`dem`.*{name}")
+            if damage is not rot:
+                self.assertIn("corrupt", self.lade("cat", "twin://Game/dem/a.txt", status=1).err)
+            self.fetch("dem")
+            self.assertEqual(self.read("dem/a.txt"), b"A")
+
+    def test_clean_removes_only_what_lade_installed(self):
+        self.declare(self.dataset("old", "old.tgz", DEM))
+        self.fetch()
+        self.declare(self.dataset("dem", "dem.tgz", DEM),
+                     self.dataset("sky", "sky.bin", b"S", shared=True))
+        self.fetch()
+        mine = [".cache/notes.txt", f".cache/datasets/{'0' * 32}/mine.txt", "dem/own.txt"]
+        self.write(dict.fromkeys(mine, "mine"))
+        (next(self.store.glob("*/files")) / "link").symlink_to(self.game / "dem")
+        self.lade("data", "clean")
+        self.assertEqual(self.states(), {"dem": "missing", "sky": "installed"})
+        self.assertEqual(list(self.store.rglob("a.txt")), [])
+        self.assertEqual([(self.game / path).read_text() for path in mine], ["mine"] * 3)
+
+
+class PackTest(DatasetTest):
+    def setUp(self):
+        super().setUp()
+        self.write({"twin.toml": 'name = "Game"\n[usd]\ndefault_scene = "main.usda"\n',
+                    "main.usda": SCENE % "dem/a.txt"})
+        self.pack = self.top / "out/game.pak"
+        self.pack.parent.mkdir()
+
+    def from_pack(self, *args, **options):
+        return self.run_lade("-C", self.pack, *args, **options)
+
+    def test_a_reference_into_a_missing_dataset_says_how_to_fetch_it(self):
+        self.declare(self.dataset("dem", "dem.tgz", DEM))
+        self.assertEqual(self.findings(),
+                         [("error", "dataset-missing", "main.usda", 3)])
+        self.assertIn("lade data fetch dem", self.lade("pack", status=1).err)
+        for pattern in ("dem", "dem/**/*.txt"):
+            self.write({"twin.toml": f'[pack]\ninclude = ["{pattern}"]\n'})
+            self.assertEqual(self.findings(),
+                             [("error", "dataset-missing", "twin.toml", 2)])
+        self.fetch()
+        self.assertEqual(self.findings(), [])
+
+    def test_a_required_dataset_must_be_installed(self):
+        self.write({"dem/a.txt": "A"})
+        self.declare("\n" + self.dataset("sky", "sky.png", png(), required=True))
+        self.assertEqual(self.findings(),
+                         [("error", "dataset-missing", "Assets.toml", 2)])
+        self.lade("pack", status=1)
+        self.assertNotIn("sky/sky.png", self.ships("--allow-missing"))
+
+    def test_a_required_dataset_ships_whole_and_counts_as_installed(self):
+        self.declare(self.dataset("dem", "dem.tgz", DEM, required=True),
+                     self.dataset("spare", "spare.bin", b"S"))
+        self.fetch()
+        self.assertEqual(self.ships(), ["Assets.toml", "dem/a.txt", "dem/deep/b.txt", "main.usda"])
+        self.assertIn("spare/spare.bin", self.ships("--all"))
+        self.assertEqual(self.lade("unused").lines, [])
+        self.lade("pack", "--verify", "--out", self.pack)
+        self.server.requests.clear()
+        self.assertEqual(self.states(root=self.pack), {"dem": "installed", "spare": "missing"})
+        self.assertIs(self.from_pack("data", "list", "--json").json["held"], False)
+        self.assertIn("error[missing]", self.from_pack("cat", "twin://Game/dem/c", status=1).err)
+        self.from_pack("data", "fetch", "dem")
+        self.assertEqual(self.server.requests, [])
+        self.from_pack("pack", "--out", self.top / "again.pak")
+        self.assertEqual((self.top / "again.pak").read_bytes(), self.pack.read_bytes())
+
+    def test_a_partial_dataset_counts_only_for_its_files(self):
+        self.declare(self.dataset("dem", "dem.tgz", DEM))
+        self.fetch()
+        self.lade("pack", "--out", self.pack)
+        self.assertEqual(self.states(root=self.pack), {"dem": "missing"})
+        self.assertEqual(self.from_pack("cat", "twin://Game/dem/a.txt").raw, b"A")
+        self.assertIn("dataset-missing",
+                      self.from_pack("cat", "twin://Game/dem/deep/b.txt", status=1).err)
+        self.from_pack("data", "fetch")
+        self.assertIn("global cache", self.from_pack("which", "twin://Game/dem/deep/b.txt").out)
+        self.assertEqual(os.listdir(self.pack.parent), ["game.pak"])
+
+    def test_a_stale_dataset_is_neither_read_from_a_pack_nor_packed(self):
+        for own in ({}, {"dem/own.txt": "authored"}):
+            self.write(own)
+            self.declare(self.dataset("dem", "dem.tgz", DEM, required=True))
+            self.fetch()
+            self.lade("pack", "--all", "--out", self.game / "data.pak")
+            self.lade("data", "clean")
+            self.assertEqual((self.read("dem/a.txt"), self.states()), (b"A", {"dem": "installed"}))
+            self.declare(self.dataset("dem", "dem.tgz", DEM, required=True, version="2"))
+            self.assertEqual(self.states(), {"dem": "stale"})
+            result = self.lade("cat", "twin://Game/dem/a.txt", status=1)
+            self.assertIn("dataset-missing", result.err)
+            self.assertNotIn("a.txt", self.lade("ls", "twin://Game/dem", status=None).out)
+            self.lade("pack", "--all", "--dry-run", status=1)
+        (self.game / "dem/own.txt").unlink()
+        self.assertEqual(self.read("dem/own.txt"), b"authored")
+
+    def test_the_librarys_datasets_go_into_its_pack(self):
+        library = self.top / "lib"
+        self.write({"manifests/a.toml": self.dataset("sky", "sky.png", png())}, library)
+        self.write({"main.usda": SCENE % "lunco://sky/sky.png"})
+        self.fetch("--library", library)
+        self.lade("pack", "--library", library, "--library-out", self.pack)
+        self.lade("data", "clean", "--shared", "--library", library)
+        self.assertEqual(self.states("--library", library), {"sky": "missing"})
+        self.assertEqual(self.states("--library", self.pack), {"sky": "installed"})
+        self.assertEqual(self.lade("cat", "lunco://sky/sky.png", "--library", self.pack).raw, png())

@@ -1,0 +1,191 @@
+"""The `process` step."""
+import math
+import random
+import struct
+import subprocess
+import zlib
+
+from servers import DatasetTest
+
+COLOUR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}
+
+
+def chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def encode_png(rows, depth=8, interlaced=False):
+    """`rows` holds tuples of samples."""
+    passes = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2),
+              (0, 1, 1, 2)] if interlaced else [(0, 0, 1, 1)]
+    data = b"".join(b"\0" + b"".join(v.to_bytes(depth // 8, "big") for p in row[x::dx] for v in p)
+                    for x, y, dx, dy in passes for row in rows[y::dy] if row[x::dx])
+    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), depth, COLOUR_TYPES[len(rows[0][0])],
+                         0, 0, interlaced)
+    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(data)) +
+            chunk(b"IEND", b""))
+
+
+def decode_png(data):
+    width, height, depth, colour = struct.unpack(">IIBB", data[16:26])
+    channels = {kind: count for count, kind in COLOUR_TYPES.items()}[colour]
+    packed, at = b"", 8
+    while at < len(data):
+        size, kind = struct.unpack(">I4s", data[at:at + 8])
+        packed += data[at + 8:at + 8 + size] if kind == b"IDAT" else b""
+        at += size + 12
+    stream, step, rows = iter(zlib.decompress(packed)), channels * depth // 8, []
+    above = bytes((width + 1) * step)
+    for _ in range(height):
+        method, line = next(stream), bytearray(step)
+        for i in range(width * step):
+            a, b, c = line[i], above[i + step], above[i]
+            paeth = min((a, b, c), key=lambda near: abs(a + b - c - near))
+            line.append((next(stream) + (0, a, b, (a + b) // 2, paeth)[method]) % 256)
+        above = line
+        samples = struct.unpack(f">{width * channels}{'BH'[depth // 16]}", line[step:])
+        rows.append(list(zip(*[iter(samples)] * channels)))
+    return rows
+
+
+def encode_tiff(rows, code, photometric=None, extra_tags=()):
+    """`code` is the struct module's for one sample."""
+    channels = len(rows[0][0])
+    pixels = b"".join(struct.pack(f"<{channels}{code}", *pixel) for row in rows for pixel in row)
+    tags = {256: len(rows[0]), 257: len(rows), 258: struct.calcsize(code) * 8, 259: 1,
+            262: (2 if channels > 2 else 1) if photometric is None else photometric, 273: 8,
+            277: channels, 278: len(rows), 279: len(pixels),
+            339: 3 if code in "efd" else 2 if code.islower() else 1, **dict(extra_tags)}
+    return (struct.pack("<2sHI", b"II", 42, 8 + len(pixels)) + pixels +
+            struct.pack("<H", len(tags)) +
+            b"".join(struct.pack("<HHII", tag, 4, 1, tags[tag]) for tag in sorted(tags)) + bytes(4))
+
+
+def noise(width, height, channels, most=255):
+    chance = random.Random(width)
+    return [[tuple(chance.randint(0, most) for _ in range(channels)) for _ in range(width)]
+            for _ in range(height)]
+
+
+def lanczos(line, size):
+    """The filter by its definition, one output sample at a time."""
+    def sinc(x):
+        return math.sin(math.pi * x) / (math.pi * x) if x else 1
+
+    step = len(line) / size
+    for out in range(size):
+        offsets = [(i + 0.5 - (out + 0.5) * step) / max(step, 1) for i in range(len(line))]
+        weights = [sinc(x) * sinc(x / 3) if abs(x) < 3 else 0 for x in offsets]
+        yield sum(w * v for w, v in zip(weights, line)) / sum(weights)
+
+
+class TextureTest(DatasetTest):
+    def step(self, data, size=None, kind="texture", **values):
+        process = {"kind": kind, "target_resolution": size, "output": "out.png"}
+        self.declare(self.dataset("t", "source.img", data, process=process, **values))
+
+    def convert(self, data, size=None):
+        self.step(data, size)
+        self.result = self.fetch()
+        return decode_png(self.read("out.png"))
+
+    def tiffcp(self, data, *options):
+        self.write({"in.tif": data}, self.top)
+        subprocess.run(["tiffcp", *options, "in.tif", "out.tif"], cwd=self.top, check=True,
+                       capture_output=True)
+        return (self.top / "out.tif").read_bytes()
+
+    def jpeg(self, rows, *options):
+        ppm = b"P6 %d %d 255\n" % (len(rows[0]), len(rows)) + bytes(
+            v for row in rows for pixel in row for v in pixel)
+        return subprocess.run(["cjpeg", "-quality", "98", *options], input=ppm, check=True,
+                              capture_output=True).stdout
+
+    def assert_near(self, rows, wanted, within):
+        self.assertEqual([len(row) for row in rows], [len(row) for row in wanted])
+        self.assertLessEqual(max(abs(a - b) for pair in zip(rows, wanted) for pixels in zip(*pair)
+                                 for a, b in zip(*pixels, strict=True)), within)
+
+    def test_png_keeps_its_channels_and_depth(self):
+        for channels, depth, interlaced in ((1, 8, False), (2, 16, True), (3, 16, False),
+                                            (4, 8, True)):
+            rows = noise(11, 9, channels, 2 ** depth - 1)
+            self.assertEqual(self.convert(encode_png(rows, depth, interlaced)), rows)
+
+    def test_resizing_is_a_lanczos_filter(self):
+        rows = noise(37, 23, 1, 65535)
+        for width, height in ((9, 5), (1, 1), (37, 22), (50, 100), (80, 3)):
+            narrow = [list(lanczos([v for v, in row], width)) for row in rows]
+            columns = [lanczos(column, height) for column in zip(*narrow)]
+            wanted = [[(min(max(v, 0), 65535),) for v in row] for row in zip(*columns)]
+            self.assert_near(self.convert(encode_png(rows, 16), [width, height]), wanted, 0.6)
+
+    def test_fine_detail_averages_out_and_hidden_colour_does_not_bleed(self):
+        board = [[((255, 0, 0, 255), (0, 255, 0, 0))[(x + y) % 2] for x in range(64)]
+                 for y in range(64)]
+        self.assert_near(self.convert(encode_png(board), [7, 7]), [[(255, 0, 0, 128)] * 7] * 7, 1)
+
+    def test_jpeg(self):
+        ramp = [[(x * 4, y * 4, 90) for x in range(40)] for y in range(30)]
+        self.assert_near(self.convert(self.jpeg(ramp)), ramp, 8)
+        self.assert_near(self.convert(self.jpeg(ramp, "-progressive")), ramp, 8)
+        grey = self.jpeg([[(70, 70, 70)] * 16] * 16, "-grayscale")
+        self.assertEqual(self.convert(grey, [2, 1]), [[(70,), (70,)]])
+
+    def test_tiff_in_every_layout(self):
+        deep, plain = noise(37, 21, 3, 65535), noise(37, 21, 3)
+        for rows, code, options in ((deep, "H", ["-B", "-c", "lzw:2", "-r", "4"]),
+                                    (deep, "H", ["-8", "-t", "-w", "16", "-l", "16", "-c", "zip"]),
+                                    (plain, "B", ["-p", "separate", "-r", "5"]),
+                                    (plain, "B", ["-p", "separate", "-t", "-w", "16", "-l", "16"])):
+            with self.subTest(options):
+                self.assertEqual(self.convert(self.tiffcp(encode_tiff(rows, code), *options)), rows)
+        ramp = [[(x * 4, y * 4, 90) for x in range(40)] for y in range(40)]
+        ycbcr = self.tiffcp(encode_tiff(ramp, "B"), "-c", "jpeg:98", "-r", "16")
+        self.assert_near(self.convert(ycbcr), ramp, 8)
+
+    def test_tiff_of_every_sample_type(self):
+        for code, values in (("e", (0, 0.5, 1)), ("f", (0, 0.5, 1)), ("d", (0, 0.5, 1)),
+                             ("h", (-32768, 0, 32767)), ("I", (0, 2 ** 31, 2 ** 32 - 1))):
+            self.assert_near(self.convert(encode_tiff([[(v,) for v in values]], code)),
+                             [[(0,), (32768,), (65535,)]], 1)
+        self.assertEqual(self.convert(encode_tiff([[(5,)]], "B", photometric=0)), [[(250,)]])
+        premultiplied = encode_tiff([[(51, 0, 0, 51)]], "B", extra_tags={338: 1})
+        self.assertEqual(self.convert(premultiplied), [[(255, 0, 0, 51)]])
+
+    def test_values_that_a_png_cannot_hold_are_clamped_with_a_warning(self):
+        rows = self.convert(encode_tiff([[(-3,), (math.nan,), (9000,)]], "f"))
+        self.assertEqual(rows, [[(0,), (0,), (65535,)]])
+        self.assertIn("clamped", self.result.err)
+
+    def test_a_bad_image_fails_the_step_and_keeps_the_download(self):
+        rows = noise(40, 40, 3)
+        huge = encode_tiff(rows, "B", extra_tags={256: 900_000, 257: 900_000})
+        for data, code in ((encode_png(rows)[:-30], "malformed"),
+                           (self.jpeg(rows)[:-500], "malformed"), (b"GIF89a", "unsupported"),
+                           (encode_tiff(rows, "B")[:-100], "malformed"), (huge, "limit")):
+            self.step(data, [4, 4])
+            self.assertRegex(self.fetch(status=1).err, rf"error\[{code}\].*t/source.img")
+            self.assertEqual((self.read("t/source.img"), self.leftovers()), (data, []))
+            self.assertNotEqual(self.states()["t"], "installed")
+
+    def test_a_changed_step_is_stale_and_needs_no_download(self):
+        data = encode_png(noise(8, 8, 3))
+        self.convert(data, [4, 4])
+        self.assertIn("processed", self.lade("which", "twin://Game/out.png").out)
+        self.step(data, [2, 2])
+        self.assertEqual(self.states(), {"t": "stale"})
+        self.assertIn("dataset-missing", self.lade("cat", "twin://Game/out.png", status=1).err)
+        self.assertEqual((len(self.convert(data, [2, 2])), len(self.server.requests)), (2, 1))
+
+    def test_an_output_may_take_the_path_of_its_source(self):
+        self.step(encode_png(noise(8, 8, 3)), [2, 2], dest="out.png")
+        self.fetch()
+        self.assertEqual(len(decode_png(self.read("out.png"))), 2)
+
+    def test_an_unknown_kind_leaves_only_its_output_unavailable(self):
+        self.step(b"model", kind="draco", required=True)
+        self.assertIn("`draco`", self.fetch().err)
+        self.assertEqual((self.read("t/source.img"), self.states()), (b"model", {"t": "installed"}))
+        self.assertIn("`draco`", self.lade("cat", "twin://Game/out.png", status=1).err)
+        self.assertIn("t/source.img", self.ships())
