@@ -56,6 +56,11 @@ class Atlases(ScannerTest):
         self.assert_follows("a.json", {"frames": {}, "meta": {"related_multi_packs": ["b.json"]}}, {
             "b.json": '{"frames": {}, "meta": {"related_multi_packs": ["a.json"]}}'})
 
+    def test_xml_is_read_only_if_its_root_is_known(self):
+        self.assert_follows("a.xml", '<?xml version="1.0"?><!-- <font> -->\n<TextureAtlas '
+                            'imagePath="a.png"><sprite n="no.png"/></TextureAtlas>', ["a.png"])
+        self.assert_follows("a.xml", '<fonts><page file="a.png">&', [], ["a.png"])
+
     def test_a_missing_sheet(self):
         self.assert_reports("a.json", '{"frames": [], "meta": {"image": "a.png"}}',
                             "1:34 error missing")
@@ -72,6 +77,7 @@ class BitmapFonts(ScannerTest):
             ("a.fnt", 'info face="no.ttf"\npage id=0 file="a =0.png"\npage file=b.png id=1'),
             ("a.fnt", '<font><info face="no.ttf"/><pages><page file="a =0.png"/>'
                       '<page file="b.png"/></pages></font>'),
+            ("a.xml", '<font><page file="a =0.png"/><page file="b.png"/></font>'),
             ("a.fnt", {"pages": pages}),
             ("a.json", {"pages": pages, "chars": [], "info": {"face": "no.ttf"}}),
             ("a.fnt", binary_font((1, b"no.ttf\0"), (3, b"a =0.png\0b.png\0"), (4, b""))),

@@ -28,6 +28,8 @@ class Toml(ScannerTest):
     def test_settings_and_datasets_are_no_references(self):
         dataset = '[sky]\nurl = "https://example.org/s.zip"\ndest = "sky/a.png"\n'
         self.assert_follows("manifests/sky.toml", dataset, [], settings='exclude = ["art/*.png"]')
+        self.assert_follows("scenes/moon/twin.toml", '[usd]\ndefault_scene = "base.usda"', [])
+        self.assert_follows("Assets/Data/twin.toml", 'image = "a.png"', ["a.png"])
 
     def test_a_sheets_output_folder_is_no_reference(self):
         self.assert_follows("m/spritesheets.toml", 'output_dir = "../../out/v1.0"', [])

@@ -18,6 +18,7 @@ static const lade_memory_file files[] = {
     DOCUMENT("a.world", "{\"patterns\":[{\"regexp\":\"^(a|[b-d\\\\d]{2,3})+\\\\.png$\"}]}"),
     DOCUMENT("p/a.ldtkl", "{\"layerInstances\":[{\"__tilesetRelPath\":\"a.png\"}]}"),
     DOCUMENT("a.json", "{\"frames\":[\"\\\"\",],/* c */\"meta\":{\"image\":\"a.png\"}} // c"),
+    DOCUMENT("a.xml", "<?xml version='1.0'?><!--c--><TextureAtlas imagePath='a.png'/>"),
     DOCUMENT("a.obj", "v 0\\\r\n0\nmtllib \"b \\\n c.mtl\" a.mtl # c"),
     DOCUMENT("a.mtl", "map_Kd -s 1 1 -mm 0 1 a.png -bm 1\nKa spectral x 1"),
     DOCUMENT("text.fnt", "info\npage id=0 file=\"a.png\""),

@@ -1,5 +1,6 @@
 /* Sprite sheets exported by Aseprite and TexturePacker. Frames' names are not files. */
 #include "project/scanners/json.h"
+#include "project/scanners/xml.h"
 
 static lade_status visit_texture(lade_scan *scan, const lade_value *texture)
 {
@@ -28,4 +29,15 @@ bool lade_is_atlas(const lade_value *document)
                       lade_json_has(document, "frames", LADE_VALUE_ARRAY);
     return (has_frames && lade_json_has(document, "meta", LADE_VALUE_TABLE)) ||
            lade_json_has(document, "textures", LADE_VALUE_ARRAY);
+}
+
+static lade_status visit_element(lade_scan *scan, lade_xml_element *element, void *user)
+{
+    (void)user;
+    return lade_refer(scan, lade_xml_reference(element, "imagePath", "image"));
+}
+
+lade_status lade_scan_atlas_xml(lade_scan *scan, const char *text, size_t size)
+{
+    return lade_xml_walk(scan, text, size, visit_element, NULL);
 }

@@ -12,6 +12,7 @@ static const format formats[] = {
     {"manifest", "yaml yml", lade_scan_yaml},
     {"script", "lua", lade_scan_lua},
     {"data", "json", lade_scan_json},
+    {"data", "xml", lade_scan_xml},
     {"map", "tmx", lade_scan_tiled_xml},
     {"tileset", "tsx", lade_scan_tiled_xml},
     {"template", "tx", lade_scan_tiled_xml},

@@ -13,13 +13,15 @@ static bool is_mod_manifest(const char *path)
 
 static manifest_role role_of(const char *path)
 {
-    if (strcmp(path, "twin.toml") == 0 || strcmp(path, "Assets.toml") == 0)
-        return SETTINGS;
+    const char *name = lade_path_name(path);
+    /* In a folder, these are another Twin's; but among the assets they are data like any other. */
+    if (strcmp(name, "twin.toml") == 0 || strcmp(name, "Assets.toml") == 0)
+        return strstr(path, "Assets/") ? GAME_DATA : SETTINGS;
     if (is_mod_manifest(path))
         return MOD;
-    if (lade_path_below(path, "manifests") == lade_path_name(path))
+    if (lade_path_below(path, "manifests") == name)
         return DATASETS;
-    return strcmp(lade_path_name(path), "spritesheets.toml") == 0 ? SPRITE_SHEETS : GAME_DATA;
+    return strcmp(name, "spritesheets.toml") == 0 ? SPRITE_SHEETS : GAME_DATA;
 }
 
 static lade_status scan_string(lade_scan *scan, manifest_role role, const char *key,
