@@ -59,6 +59,7 @@ static void statements_build_the_tree(void **state)
          "/A def active\n"},
         {"(relocates = {})", ""},
         {"(relocates = { </A/B>: </A/C> })", "relocates\n"},
+        {"(relocates = { </A/B>: <>, <../C>: <D>, })", "relocates\n"},
         {WITH("variants = { string v = '`${V}`' }"), "expressions\n/A def\n/A selects v=`${V}`\n"},
     };
     check_rows(*state, rows, LADE_COUNT(rows), "");

@@ -58,12 +58,32 @@ static bool parse_assets(lade_usd_lexer *lexer, bool is_array)
     return lade_usd_parse_value(lexer, &type, LADE_USD_ORDINARY);
 }
 
+/* Not the root, a property or a variant. Only a target may be empty. */
+static bool parse_relocated_path(lade_usd_lexer *lexer, bool is_target)
+{
+    size_t offset = lade_lex_offset(lexer);
+    lade_usd_span path;
+    if (!lade_lex_path(&path, lexer))
+        return false;
+    bool valid = (path.length || is_target) && !lade_usd_span_is(path, "/") &&
+                 !memchr(path.text, '{', path.length);
+    for (size_t i = 1; valid && i < path.length; i++)
+        valid = path.text[i] != '.' || path.text[i - 1] == '.' || path.text[i - 1] == '/';
+    return valid || lade_usd_fail(lexer->reader, LADE_MALFORMED, offset,
+                                  "only a prim's path, without a variant, can be relocated");
+}
+
 static bool parse_relocates(lade_usd_lexer *lexer, lade_usd_span key)
 {
-    lade_usd_lexer ahead = *lexer;
-    if (lade_lex_accept(&ahead, '{') && *ahead.at != '}')
+    if (!lade_lex_accept(lexer, '{'))
+        return lade_lex_skip_value(lexer);
+    for (size_t i = 0; lade_lex_next_item(lexer, i, '}'); i++) {
         lade_usd_note_relocates(lexer->reader, (size_t)(key.text - lexer->start));
-    return lade_lex_skip_value(lexer);
+        if (!parse_relocated_path(lexer, false) || !lade_lex_expect(lexer, ':') ||
+            !parse_relocated_path(lexer, true))
+            return false;
+    }
+    return !lexer->reader->status;
 }
 
 static bool need_items(lade_usd_reader *reader, lade_usd_dependency_kind kind, lade_usd_items items)
