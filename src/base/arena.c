@@ -97,3 +97,14 @@ void lade_arena_free(lade_arena *arena)
     }
     arena->used = 0;
 }
+
+void lade_arena_reset(lade_arena *arena)
+{
+    block *kept = arena->newest;
+    if (!kept)
+        return;
+    arena->newest = kept->older;
+    lade_arena_free(arena);
+    kept->older = NULL;
+    arena->newest = kept;
+}

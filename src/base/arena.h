@@ -18,6 +18,9 @@ char *lade_arena_text(lade_arena *arena, const char *text, size_t length);
 char *lade_arena_string(lade_arena *arena, const char *string);
 char *lade_arena_format(lade_arena *arena, const char *format, ...) LADE_PRINTF(2, 3);
 
+/* Forgets every block, but keeps the newest one's memory for what comes next. */
+void lade_arena_reset(lade_arena *arena);
+
 /* Frees every block. The arena can be used again. */
 void lade_arena_free(lade_arena *arena);
 
