@@ -5,6 +5,7 @@ extern const cli_command cli_pack, cli_check, cli_deps, cli_why, cli_unused;
 extern const cli_command cli_ls, cli_cat, cli_which, cli_resolve;
 extern const cli_command cli_ids, cli_sprites;
 extern const cli_command cli_init, cli_mods;
+extern const cli_command cli_stage;
 extern const cli_command cli_data;
 
 /* clang-format off */
@@ -14,6 +15,7 @@ const cli_command *const cli_commands[] = {
     &cli_deps,
     &cli_why,
     &cli_unused,
+    &cli_stage,
     &cli_ls,
     &cli_cat,
     &cli_which,

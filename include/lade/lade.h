@@ -15,6 +15,7 @@
 #include <lade/root.h>
 #include <lade/scanner.h>
 #include <lade/sprites.h>
+#include <lade/stage.h>
 #include <lade/status.h>
 
 #endif

@@ -1,0 +1,149 @@
+/* What the walk found wrong with files other than layers. It is an error on a prim that needs the
+ * file, and a warning if none does, as when a stronger layer chose another texture. */
+#include "scene/stage.h"
+
+typedef struct finding {
+    const lade_diagnostic *diagnostic;
+    bool on_a_prim;
+} finding;
+
+typedef struct reporter {
+    lade_stage *stage;
+    lade_arena arena;
+    lade_map findings; /* by file and target; the first of each */
+    lade_map settled;  /* by their address in memory: attributes and specs with no more to say */
+    lade_buffer key;
+} reporter;
+
+static lade_key key_of(reporter *r, const char *prefix, const char *file, const char *target)
+{
+    lade_buffer_cut(&r->key, 0);
+    lade_buffer_add_format(&r->key, "%s%s\n%s", prefix, file, target);
+    return lade_key_of(lade_buffer_text(&r->key), r->key.size);
+}
+
+static bool index_findings(reporter *r, const lade_diagnostics *list)
+{
+    for (size_t i = list->list.count; i-- > 0;) {
+        const lade_diagnostic *diagnostic = &list->list.items[i];
+        lade_key key = key_of(r, "", diagnostic->file, diagnostic->target);
+        finding *entry = lade_arena_copy(&r->arena, &(finding){diagnostic, false}, sizeof *entry);
+        key.text = lade_arena_text(&r->arena, key.text, key.length);
+        if (!entry || !key.text || !lade_map_put(&r->findings, key, entry))
+            return false;
+    }
+    return true;
+}
+
+static bool is_settled(const reporter *r, const void *thing)
+{
+    return lade_map_get(&r->settled, lade_key_of(&thing, sizeof thing));
+}
+
+static bool settle(reporter *r, const void *thing)
+{
+    void *kept = lade_arena_copy(&r->arena, &thing, sizeof thing);
+    return kept && lade_map_put(&r->settled, lade_key_of(kept, sizeof thing), kept);
+}
+
+/* What is wrong with an asset path, or with the file that it names. */
+static finding *finding_for(reporter *r, const lade_scene_file *writer, const char *authored)
+{
+    const lade_scene_link *link = lade_scene_link_of(writer, authored);
+    const lade_node *target = link ? link->edge->to : NULL;
+    if (!link || (target && !target->status))
+        return NULL;
+    return lade_map_get(&r->findings, target
+                                          ? key_of(r, target->owner->root->prefix, target->path, "")
+                                          : key_of(r, "", writer->address, authored));
+}
+
+static bool report_attribute(reporter *r, const lade_prim *prim, lade_scene_file *writer,
+                             const lade_usd_attribute *attribute)
+{
+    lade_usd_value paths = {0};
+    lade_status status = lade_usd_decode(&paths, &r->arena, writer->layer, attribute, NULL);
+    for (size_t i = 0; !status && paths.kind == LADE_USD_ASSET && i < paths.count; i++) {
+        finding *found = finding_for(r, writer, paths.strings[i]);
+        if (!found)
+            continue;
+        found->on_a_prim = true;
+        const lade_diagnostic *cause = found->diagnostic;
+        bool in_target = !*cause->target;
+        lade_diagnostic problem = {
+            .severity = lade_severity_on_a_prim(cause->code),
+            .code = cause->code,
+            .target = paths.strings[i],
+            .message = lade_arena_format(&r->arena, "%s.%s: %s%s%s", prim->path, attribute->name,
+                                         in_target ? cause->file : "", in_target ? ": " : "",
+                                         cause->message),
+            .fix = cause->fix,
+        };
+        status = problem.message
+                     ? lade_scene_report(r->stage->diagnostics, &problem, writer, attribute->offset)
+                     : LADE_NO_MEMORY;
+    }
+    return status != LADE_NO_MEMORY && settle(r, attribute);
+}
+
+/* Each attribute is reported once, on the first prim where its value wins. */
+static bool report_spec(reporter *r, const lade_prim *prim, const lade_opinion *opinion)
+{
+    const lade_usd_spec *spec = opinion->spec;
+    if (!spec->attribute_count || is_settled(r, spec))
+        return true;
+    bool all_won = true;
+    for (size_t i = 0; i < spec->attribute_count; i++) {
+        const lade_usd_attribute *attribute = &spec->attributes[i];
+        if (attribute->default_state != LADE_USD_HAS_DEFAULT ||
+            !lade_starts_with(attribute->type, "asset") || is_settled(r, attribute))
+            continue;
+        lade_scene_file *writer;
+        if (lade_prim_default(&writer, prim, attribute->name) != attribute)
+            all_won = false;
+        else if (!report_attribute(r, prim, writer, attribute))
+            return false;
+    }
+    return !all_won || settle(r, spec);
+}
+
+static bool report_the_rest(reporter *r, const lade_diagnostics *list)
+{
+    for (size_t i = 0; i < list->list.count; i++) {
+        lade_diagnostic problem = list->list.items[i];
+        const finding *found =
+            lade_map_get(&r->findings, key_of(r, "", problem.file, problem.target));
+        const lade_loaded_model *model =
+            lade_map_get(&r->stage->models, lade_key_of_string(problem.file));
+        if ((found && found->on_a_prim) || (model && model->status))
+            continue; /* a prim has the error already */
+        problem.severity = LADE_SEVERITY_WARNING;
+        if (model && *problem.target) { /* one of its textures */
+            problem.severity = lade_severity_on_a_prim(problem.code);
+            problem.message =
+                lade_arena_format(&r->arena, "%s: %s", model->first_user->path, problem.message);
+        }
+        if (!problem.message || lade_diagnostics_add(r->stage->diagnostics, &problem))
+            return false;
+    }
+    return true;
+}
+
+lade_status lade_stage_report_assets(lade_stage *stage, lade_diagnostics *findings)
+{
+    if (!findings->list.count)
+        return LADE_OK;
+    const lade_env *env = stage->env;
+    reporter r = {stage, {.env = env}, {.env = env}, {.env = env}, {.env = env}};
+    lade_diagnostics_sort(findings);
+    bool complete = index_findings(&r, findings);
+    for (const lade_prim *prim = &stage->root->shown; prim && complete; prim = lade_prim_next(prim))
+        for (size_t i = 0; prim->active && i < prim->spec_count && complete; i++)
+            complete = report_spec(&r, prim, &lade_prim_inside(prim)->opinions[i]);
+    complete = complete && report_the_rest(&r, findings) && !r.key.failed;
+    lade_arena_free(&r.arena);
+    lade_map_free(&r.findings);
+    lade_map_free(&r.settled);
+    lade_buffer_free(&r.key);
+    return complete ? LADE_OK : LADE_NO_MEMORY;
+}

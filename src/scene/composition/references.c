@@ -1,0 +1,77 @@
+/* References and payloads, which differ only in strength: every payload is loaded. */
+#include "scene/composition/indexer.h"
+
+static void warn_once(lade_composer *c, lade_arc *arc, const char *cause, const char *fix)
+{
+    if (!arc->warned)
+        lade_composer_warn(c, LADE_MISSING, arc->writer, arc->item, cause, fix);
+    arc->warned = true;
+}
+
+/* Fills in where an arc leads. False if it leads nowhere. */
+static bool find_target(lade_new_arc *request, lade_composer *c)
+{
+    lade_arc *arc = request->arc;
+    const lade_usd_item *item = arc->item;
+    if (lade_scene_is_model(item->asset)) {
+        request->path = &lade_prim_path_root; /* a node with no stack gives the model a strength */
+        return true;
+    }
+
+    request->stack = request->parent->stack;
+    if (*item->asset) {
+        lade_scene_file *file = lade_scene_follow(arc->writer, item->asset);
+        if (file && !file->stack)
+            file->stack = lade_layer_stack_create(c, file);
+        request->stack = file ? file->stack : NULL;
+    }
+    if (!request->stack)
+        return false;
+    request->path = lade_prim_path_parse(
+        c, *item->path ? item->path : request->stack->file->layer->default_prim);
+    if (request->path == &lade_prim_path_root) {
+        warn_once(c, arc, "it names no prim, and the layer has no defaultPrim",
+                  "name the prim, as in @file@</Prim>, or give the layer a defaultPrim");
+        return false;
+    }
+    return request->path;
+}
+
+void lade_follow_references(lade_indexer *indexer, lade_index *node, lade_usd_list list)
+{
+    lade_composer *c = indexer->c;
+    lade_arcs arcs = lade_site_arcs(c, node->silent_from ? NULL : node->site, list);
+    const lade_prim_path *here = lade_prim_path_plain(c, node->path);
+    for (size_t i = 0; i < arcs.count && lade_composer_spend(c, 1); i++) {
+        lade_new_arc request = {
+            .kind = list == LADE_USD_REFERENCES ? LADE_ARC_REFERENCE : LADE_ARC_PAYLOAD,
+            .parent = node,
+            .arc = &arcs.items[i],
+            .number = i,
+        };
+        if (!find_target(&request, c))
+            continue;
+        /* Within one layer stack, the prims outside the target keep their names. */
+        request.map = lade_path_map_create(c, request.path, here, !*request.arc->item->asset);
+        lade_indexer_add(indexer, &request);
+    }
+}
+
+static bool has_any_spec(const lade_index *top)
+{
+    const lade_index *node = top;
+    while (node && !node->site)
+        node = lade_index_next(node, top);
+    return node;
+}
+
+void lade_warn_of_absent_prims(lade_composer *c, lade_index *root)
+{
+    for (lade_index *node = root; node; node = lade_index_next(node, root)) {
+        bool is_reference = node->kind == LADE_ARC_REFERENCE || node->kind == LADE_ARC_PAYLOAD;
+        if (is_reference && node->stack && !node->ancestral && !has_any_spec(node))
+            warn_once(c, node->arc, "there is no such prim",
+                      *node->arc->item->path ? "check the prim's path"
+                                             : "check the layer's defaultPrim");
+    }
+}

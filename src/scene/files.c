@@ -1,0 +1,229 @@
+#include "scene/files.h"
+
+#include "formats/image/image.h"
+#include "roots/resolve.h"
+
+bool lade_scene_header_fits(const char *path, const void *head, size_t size, bool is_whole)
+{
+    if (!lade_path_has_extension(path, "png jpg jpeg gif bmp webp tif tiff dds ktx ktx2 qoi psd"))
+        return true;
+    lade_image_size image = lade_image_measure(head, size);
+    return image.width || (image.needs_more && !is_whole);
+}
+
+static lade_status check_image(void *user, lade_scan *scan, lade_node *node, const void *head,
+                               size_t size)
+{
+    (void)user;
+    if (lade_scene_header_fits(node->path, head, size, size == node->size))
+        return LADE_OK;
+    return lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_BAD_HEADER, LADE_NO_OFFSET,
+                            "the file does not start as an image does", "export the image again");
+}
+
+static bool is_layer(const lade_node *node)
+{
+    return lade_path_has_extension(node->path, "usd usda usdc usdz");
+}
+
+/* A package's one edge, to its first member, counts as an arc. */
+static bool is_arc(const lade_scene_file *from, const lade_edge *edge)
+{
+    return !from->layer || (edge->flags & LADE_REFERENCE_ARC);
+}
+
+/* The file for a node, listed if it is new. NULL when memory is short. */
+static lade_scene_file *file_for(lade_scene_files *files, const lade_node *node, uint64_t depth,
+                                 lade_buffer *address)
+{
+    lade_buffer_cut(address, 0);
+    lade_buffer_add_string(address, node->owner->root->prefix);
+    lade_buffer_add_string(address, node->path);
+    lade_key key = lade_key_of(lade_buffer_text(address), address->size);
+    lade_scene_file *file = lade_map_get(&files->by_address, key);
+    if (file || address->failed)
+        return address->failed ? NULL : file;
+
+    file = lade_arena_alloc(&files->arena, 1, sizeof *file);
+    key.text = lade_arena_text(&files->arena, key.text, key.length);
+    if (!file || !key.text)
+        return NULL;
+    *file =
+        (lade_scene_file){.address = key.text, .node = node, .layer = node->parsed, .depth = depth};
+    if (file->layer)
+        file->text = (lade_locator){.text = file->layer->data, .size = file->layer->size};
+    return lade_map_put(&files->by_address, key, file) &&
+                   lade_array_push(files->arena.env, &files->list, file)
+               ? file
+               : NULL;
+}
+
+static int by_text_then_arcs_first(const void *left, const void *right)
+{
+    const lade_edge *a = ((const lade_scene_link *)left)->edge;
+    const lade_edge *b = ((const lade_scene_link *)right)->edge;
+    int order = strcmp(a->authored, b->authored);
+    if (!order)
+        order = (int)(b->flags & LADE_REFERENCE_ARC) - (int)(a->flags & LADE_REFERENCE_ARC);
+    return order ? order : (a > b) - (a < b);
+}
+
+static bool link_file(lade_scene_files *files, lade_scene_file *file, lade_buffer *scratch)
+{
+    const lade_node *node = file->node;
+    file->links = lade_arena_alloc(&files->arena, node->edge_count, sizeof *file->links);
+    if (!file->links)
+        return false;
+    for (uint32_t i = 0; i < node->edge_count; i++) {
+        const lade_edge *edge = file->links[i].edge = &node->edges[i];
+        if (!edge->to || !is_arc(file, edge) || !is_layer(edge->to))
+            continue;
+        file->links[i].target = file_for(files, edge->to, file->depth + 1, scratch);
+        if (!file->links[i].target)
+            return false;
+    }
+    lade_sort(file->links, node->edge_count, sizeof *file->links, by_text_then_arcs_first);
+    return true;
+}
+
+static lade_status list_layers(lade_scene_files *files, const lade_node *scene, lade_error *err)
+{
+    const lade_limits *limits = &files->arena.env->limits;
+    lade_buffer scratch = {.env = files->arena.env};
+    bool complete = file_for(files, scene, 0, &scratch);
+    for (size_t i = 0; complete && i < files->list.count; i++)
+        complete = link_file(files, files->list.items[i], &scratch);
+    lade_buffer_free(&scratch);
+    if (!complete)
+        return lade_fail_memory(err);
+
+    const lade_scene_file *first = files->list.items[0];
+    const lade_scene_file *last = files->list.items[files->list.count - 1];
+    if (files->list.count > limits->layers)
+        return lade_fail(err, LADE_LIMIT, "%s is over the limit layers (%" PRIu64 ")",
+                         first->address, limits->layers);
+    if (last->depth > limits->arc_depth)
+        return lade_fail(err, LADE_LIMIT,
+                         "the chain of arcs from %s to %s is over the limit arc_depth (%" PRIu64
+                         ")",
+                         first->address, last->address, limits->arc_depth);
+    return LADE_OK;
+}
+
+lade_status lade_scene_files_read(lade_scene_files *files, lade_context *context,
+                                  const char *address, bool check_images, lade_error *err)
+{
+    *files =
+        (lade_scene_files){.arena = {.env = &context->env}, .by_address = {.env = &context->env}};
+    lade_graph_options options = {
+        .keep_parsed = true, .misses_warn = true, .inspect = check_images ? check_image : NULL};
+    lade_node *scene = NULL;
+    lade_status status = lade_graph_create(&files->graph, context, &options, err);
+    if (!status)
+        status = lade_graph_start_at(&scene, files->graph, address, "the scene", err);
+    if (status)
+        return status;
+    if (!is_layer(scene))
+        return lade_fail(err, LADE_UNSUPPORTED,
+                         "%s is not a scene: a scene is a .usd, .usda, .usdc or .usdz file",
+                         address);
+    status = lade_graph_walk(files->graph, err);
+    return status ? status : list_layers(files, scene, err);
+}
+
+void lade_scene_files_free(lade_scene_files *files)
+{
+    lade_array_free(files->arena.env, &files->list);
+    lade_map_free(&files->by_address);
+    lade_arena_free(&files->arena);
+    lade_graph_free(files->graph);
+}
+
+lade_scene_file *lade_scene_layer_in(lade_scene_file *file)
+{
+    while (file && !file->layer)
+        file = file->node->edge_count ? file->links[0].target : NULL;
+    return file;
+}
+
+const lade_scene_link *lade_scene_link_of(const lade_scene_file *from, const char *authored)
+{
+    size_t low = 0, count = from->node->edge_count;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(from->links[middle].edge->authored, authored) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && strcmp(from->links[low].edge->authored, authored) == 0 ? &from->links[low]
+                                                                                 : NULL;
+}
+
+lade_scene_file *lade_scene_follow(const lade_scene_file *from, const char *authored)
+{
+    const lade_scene_link *link = lade_scene_link_of(from, authored);
+    return link ? lade_scene_layer_in(link->target) : NULL;
+}
+
+bool lade_scene_is_model(const char *authored)
+{
+    size_t end = lade_usd_asset_length(authored);
+    while (end && authored[end - 1] == ']')
+        end--;
+    size_t start = end;
+    while (start && authored[start - 1] != '.')
+        start--;
+    return start && lade_word_in(authored + start, end - start, "gltf glb");
+}
+
+static lade_status add_address(lade_buffer *out, const lade_scene_file *from, const char *authored,
+                               lade_error *err)
+{
+    lade_buffer bare = {.env = out->env};
+    size_t length = lade_usd_asset_length(authored);
+    if (authored[length]) {
+        lade_buffer_add(&bare, authored, length);
+        authored = lade_buffer_text(&bare);
+    }
+    lade_root *origin = from->node->owner->root, *root;
+    lade_path path;
+    lade_resolve_rules rules = {LADE_BACKSLASH_LITERAL, .authored = true};
+    lade_status status = bare.failed ? lade_fail_memory(err)
+                                     : lade_resolve(&root, &path, origin->context, origin,
+                                                    from->node->path, authored, rules, err);
+    lade_buffer_free(&bare);
+    if (status)
+        return status;
+    lade_buffer_add_string(out, root->prefix);
+    lade_buffer_add_string(out, path.text);
+    return out->failed ? lade_fail_memory(err) : LADE_OK;
+}
+
+lade_status lade_scene_address(const char **out, lade_arena *arena, const lade_scene_file *from,
+                               const char *authored, lade_error *err)
+{
+    lade_buffer address = {.env = arena->env};
+    lade_status status = add_address(&address, from, authored, err);
+    const char *kept = status ? NULL : lade_arena_text(arena, address.data, address.size);
+    lade_buffer_free(&address);
+    *out = kept ? kept : "";
+    return status || kept ? status : lade_fail_memory(err);
+}
+
+void lade_scene_add_arc_key(lade_buffer *key, const lade_scene_file *from, const char *authored)
+{
+    lade_status status = add_address(key, from, authored, NULL);
+    key->failed = key->failed || status == LADE_NO_MEMORY;
+    lade_buffer_add_string(key, status ? authored : authored + lade_usd_asset_length(authored));
+}
+
+lade_status lade_scene_report(lade_diagnostics *list, const lade_diagnostic *problem,
+                              lade_scene_file *file, size_t offset)
+{
+    lade_diagnostic placed = *problem;
+    placed.file = file->address;
+    return offset == LADE_USD_NO_OFFSET || !file->text.text
+               ? lade_diagnostics_add(list, &placed)
+               : lade_diagnostics_add_at(list, &placed, &file->text, offset);
+}

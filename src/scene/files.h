@@ -1,0 +1,66 @@
+/* The files of one scene. This is all that composition knows of the graph that read them. */
+#ifndef LADE_SCENE_FILES_H
+#define LADE_SCENE_FILES_H
+
+#include "formats/usd/layer.h"
+#include "graph/graph.h"
+
+typedef struct lade_scene_files {
+    lade_graph *graph;
+    lade_arena arena;
+    lade_map by_address;
+    LADE_ARRAY(struct lade_scene_file *) list; /* breadth first from the scene */
+} lade_scene_files;
+
+/* A reference in a layer, however often it is written. */
+typedef struct lade_scene_link {
+    const lade_edge *edge;
+    struct lade_scene_file *target; /* for an arc to a layer or a package */
+} lade_scene_link;
+
+/* A layer or a package that the scene's arcs lead to, in any variant. */
+typedef struct lade_scene_file {
+    const char *address;
+    const lade_node *node;
+    const lade_usd_layer *layer; /* NULL for a package, and for a layer that did not parse */
+    lade_scene_link *links;      /* one for each edge, sorted by the authored text */
+    uint64_t depth;              /* its shortest chain of arcs */
+    lade_locator text;           /* remembers the last place that was reported */
+    /* Composition's own. */
+    struct lade_layer_stack *stack; /* the one that arcs to this file share */
+    bool in_stack;                  /* while the sublayers below it are being listed */
+} lade_scene_file;
+
+/* Walks the scene at `address`. What is wrong with its files is left in the graph's diagnostics.
+ * Free `*files` in any case. */
+lade_status lade_scene_files_read(lade_scene_files *files, lade_context *context,
+                                  const char *address, bool check_images, lade_error *err);
+void lade_scene_files_free(lade_scene_files *files);
+
+/* The layer that a file stands for: itself, or a package's first member. NULL if there is none. */
+lade_scene_file *lade_scene_layer_in(lade_scene_file *file);
+
+/* The link for a path as `from` wrote it; an arc, if it is both an arc and an asset. Or NULL. */
+const lade_scene_link *lade_scene_link_of(const lade_scene_file *from, const char *authored);
+
+/* The layer that an arc leads to. NULL if its target is absent, or is not a layer. */
+lade_scene_file *lade_scene_follow(const lade_scene_file *from, const char *authored);
+
+/* Whether an arc names a glTF file. */
+bool lade_scene_is_model(const char *authored);
+
+/* Whether bytes can be the start of the file at `path`. Only images are told. */
+bool lade_scene_header_fits(const char *path, const void *head, size_t size, bool is_whole);
+
+/* The address of a path that `from` wrote, less any format arguments; "" on failure. */
+lade_status lade_scene_address(const char **out, lade_arena *arena, const lade_scene_file *from,
+                               const char *authored, lade_error *err);
+
+/* Adds text that is the same for every spelling of an arc's file. */
+void lade_scene_add_arc_key(lade_buffer *key, const lade_scene_file *from, const char *authored);
+
+/* Adds `problem` at an offset of `file`. Fails only with LADE_NO_MEMORY. */
+lade_status lade_scene_report(lade_diagnostics *list, const lade_diagnostic *problem,
+                              lade_scene_file *file, size_t offset);
+
+#endif

@@ -1,0 +1,216 @@
+/* A load, from start to end, and what makes it fail. */
+#include "scene/stage.h"
+
+static bool is_manifest(const lade_graph *graph, const char *address)
+{
+    for (size_t i = 0; i < graph->roots.count; i++) {
+        const char *prefix = graph->roots.items[i]->root->prefix;
+        if (lade_starts_with(address, prefix) &&
+            strcmp(address + strlen(prefix), LADE_TWIN_MANIFEST) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a finding of the walk bears on composition: it is about a layer, or one of its arcs. */
+static bool concerns_layers(const lade_scene_files *files, const lade_diagnostic *found)
+{
+    const lade_scene_file *file = lade_map_get(&files->by_address, lade_key_of_string(found->file));
+    if (!file)
+        return is_manifest(files->graph, found->file);
+    if (!*found->target || !file->layer)
+        return true;
+    const lade_scene_link *link = lade_scene_link_of(file, found->target);
+    return link && (link->edge->flags & LADE_REFERENCE_ARC);
+}
+
+/* Shares the walk's findings among the stage, the policy, and the prims that are still to come. */
+static lade_status sort_findings(lade_stage *stage, lade_diagnostics *gaps,
+                                 lade_diagnostics *others)
+{
+    const lade_diagnostics *all = stage->files.graph->diagnostics;
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < all->list.count && !status; i++) {
+        const lade_diagnostic *found = &all->list.items[i];
+        if (found->code == LADE_UNSUPPORTED && found->severity == LADE_SEVERITY_WARNING)
+            continue; /* composition refuses it, if it comes to matter */
+        bool is_gap = found->code == LADE_MISSING || found->code == LADE_CASE_MISMATCH;
+        status = lade_diagnostics_add(!concerns_layers(&stage->files, found) ? others
+                                      : is_gap                               ? gaps
+                                                                             : stage->diagnostics,
+                                      found);
+    }
+    lade_diagnostics_sort(gaps);
+    return status;
+}
+
+static lade_status read_policy(bool *allows_gaps, lade_stage *stage)
+{
+    const lade_graph_root *owner = stage->files.list.items[0]->node->owner;
+    const lade_value *policy =
+        lade_value_get(lade_value_get(owner->settings.top, "usd"), "scene_composition");
+    const char *name = lade_value_string(policy);
+    *allows_gaps = !policy || (name && strcmp(name, "allow_partial") == 0);
+    if (*allows_gaps || (name && strcmp(name, "reject_scene") == 0))
+        return LADE_OK;
+    lade_locator text = {.text = owner->settings.text.data, .size = owner->settings.text.size};
+    lade_diagnostic problem = {
+        .code = LADE_MALFORMED,
+        .message = "usd.scene_composition must be \"allow_partial\" or \"reject_scene\"",
+    };
+    return lade_graph_report(stage->diagnostics, owner, LADE_TWIN_MANIFEST, problem, &text,
+                             policy->offset);
+}
+
+static lade_status apply_policy(lade_stage *stage, lade_diagnostics *gaps,
+                                const lade_stage_options *options)
+{
+    bool allowed = true;
+    lade_status status = options->allow_gaps ? LADE_OK : read_policy(&allowed, stage);
+    if (options->allow_gaps && gaps->list.count &&
+        !lade_diagnostics_count_of(stage->diagnostics, LADE_SEVERITY_ERROR))
+        allowed = options->allow_gaps(options->allow_gaps_user, gaps);
+    for (size_t i = 0; i < gaps->list.count && !status; i++) {
+        lade_diagnostic gap = gaps->list.items[i];
+        if (!allowed) {
+            gap.severity = LADE_SEVERITY_ERROR;
+            gap.fix = options->allow_gaps ? gap.fix
+                                          : "add the file or correct the path; or set "
+                                            "usd.scene_composition to \"allow_partial\"";
+        }
+        status = lade_diagnostics_add(stage->diagnostics, &gap);
+    }
+    return status;
+}
+
+/* The failure that the stage's errors amount to, if it has any. */
+static lade_status verdict(lade_stage *stage, lade_error *err)
+{
+    lade_diagnostics_sort(stage->diagnostics);
+    lade_status status = lade_diagnostics_verdict(stage->diagnostics, err);
+    if (status == LADE_CASE_MISMATCH) /* a word of diagnostics alone */
+        status = err->status = LADE_MISSING;
+    return status;
+}
+
+static lade_status index_prims(lade_stage *stage)
+{
+    for (const lade_prim *prim = &stage->root->shown; prim; prim = lade_prim_next(prim))
+        if (!lade_map_put(&stage->prims, lade_key_of_string(prim->path), lade_prim_to_change(prim)))
+            return LADE_NO_MEMORY;
+    return LADE_OK;
+}
+
+static lade_status hold_for_datasets(lade_stage *stage, lade_error *err)
+{
+    const lade_graph *graph = stage->files.graph;
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const lade_node *node = graph->nodes.items[i];
+        for (uint32_t e = 0; e < node->edge_count && !status; e++)
+            if (node->edges[e].status == LADE_DATASET_MISSING && node->edges[e].wanted_root)
+                status = lade_scene_needs_add(&stage->datasets, node->edges[e].wanted_root->stack,
+                                              node->edges[e].wanted_path, err);
+    }
+    return status;
+}
+
+static lade_status build(lade_stage *stage, lade_diagnostics *gaps, lade_diagnostics *others,
+                         const lade_stage_options *options, lade_error *err)
+{
+    if (sort_findings(stage, gaps, others) || apply_policy(stage, gaps, options))
+        return lade_fail_memory(err);
+    lade_status status = verdict(stage, err);
+    if (status)
+        return status;
+    lade_scene_file *scene = lade_scene_layer_in(stage->files.list.items[0]);
+    if (!scene)
+        return lade_fail(err, LADE_UNSUPPORTED, "%s was not read as USD: a host's scanner took it",
+                         stage->files.list.items[0]->address);
+
+    status = lade_stage_compose(stage, scene);
+    if (status && status != LADE_NO_MEMORY)
+        return verdict(stage, err);
+    if (status || index_prims(stage) || lade_stage_bind_models(stage) ||
+        lade_stage_report_assets(stage, others))
+        return lade_fail_memory(err);
+    lade_diagnostics_sort(stage->diagnostics);
+    return hold_for_datasets(stage, err);
+}
+
+static lade_status check_roots_are_open(const lade_graph *graph, lade_error *err)
+{
+    for (size_t i = 0; graph && i < graph->roots.count; i++)
+        if (lade_root_is_closed(graph->roots.items[i]->root))
+            return lade_root_fail_retired(graph->roots.items[i]->root, err);
+    return LADE_OK;
+}
+
+static lade_status load(lade_stage *stage, const char *address, const lade_stage_options *options,
+                        lade_error *err)
+{
+    lade_status status = lade_scene_files_read(&stage->files, stage->context, address,
+                                               options->flags & LADE_STAGE_CHECK_IMAGES, err);
+    lade_diagnostics *gaps = lade_diagnostics_create(stage->env);
+    lade_diagnostics *others = lade_diagnostics_create(stage->env);
+    stage->diagnostics = lade_diagnostics_create(stage->env);
+    if (!status)
+        status = gaps && others && stage->diagnostics ? build(stage, gaps, others, options, err)
+                                                      : lade_fail_memory(err);
+    lade_diagnostics_free(gaps);
+    lade_diagnostics_free(others);
+    /* Whatever else was found may be no more than the effect of the closing. */
+    return check_roots_are_open(stage->files.graph, err) ? LADE_RETIRED : status;
+}
+
+lade_status lade_stage_load(lade_stage **out, lade_diagnostics **refusal, lade_context *context,
+                            const char *address, const lade_stage_options *given, lade_error *err)
+{
+    *out = NULL;
+    if (refusal)
+        *refusal = NULL;
+    if (!context || !address)
+        return lade_fail(err, LADE_BAD_ARGUMENT, "a scene is loaded with a context and an address");
+    lade_stage_options options;
+    lade_status status = lade_options_copy(&options, sizeof options, given, err);
+    if (status)
+        return status;
+    const lade_env *env = &context->env;
+    lade_stage *stage = lade_alloc(env, sizeof *stage);
+    if (!stage)
+        return lade_fail_memory(err);
+    *stage =
+        (lade_stage){.env = env, .context = context, .prims = {.env = env}, .models = {.env = env}};
+
+    lade_error cause;
+    if (!load(stage, address, &options, &cause)) {
+        *out = stage;
+        lade_hold_announce(context);
+        return LADE_OK;
+    }
+    if (refusal && cause.status != LADE_RETIRED && cause.status != LADE_NO_MEMORY &&
+        lade_diagnostics_count(stage->diagnostics)) {
+        *refusal = stage->diagnostics;
+        stage->diagnostics = NULL;
+    }
+    lade_stage_free(stage);
+    return lade_fail_with(err, &cause);
+}
+
+void lade_stage_free(lade_stage *stage)
+{
+    if (!stage)
+        return;
+    lade_scene_needs_free(&stage->datasets);
+    lade_stage_free_models(stage);
+    lade_map_free(&stage->prims);
+    lade_arena_free(&stage->arena);
+    lade_diagnostics_free(stage->diagnostics);
+    lade_scene_files_free(&stage->files);
+    lade_free(stage->env, stage);
+}
+
+const lade_diagnostics *lade_stage_diagnostics(const lade_stage *stage)
+{
+    return stage ? stage->diagnostics : NULL;
+}

@@ -1,0 +1,70 @@
+/* The inside of a stage. A load walks the files, composes the prims, then binds their assets. */
+#ifndef LADE_SCENE_STAGE_H
+#define LADE_SCENE_STAGE_H
+
+#include "base/map.h"
+#include "roots/hold.h"
+#include "scene/composition/list_edit.h"
+
+#include <lade/stage.h>
+
+typedef struct lade_stage_prim {
+    lade_prim shown; /* first, so that a host's pointer leads here */
+    const lade_stage *stage;
+    const lade_opinion *opinions; /* `shown.spec_count` of them */
+    const lade_arc *model_arc;    /* the strongest arc to a glTF file, or NULL */
+} lade_stage_prim;
+
+typedef struct lade_loaded_model {
+    const lade_prim *first_user;
+    lade_model *model;
+    lade_status status;
+    const char *message;
+} lade_loaded_model;
+
+struct lade_stage {
+    const lade_env *env;
+    lade_context *context;
+    lade_scene_files files;
+    lade_diagnostics *diagnostics;
+    lade_scene_needs datasets; /* those that are not installed hold the simulation */
+    lade_arena arena;
+    lade_stage_prim *root;
+    lade_map prims;  /* by path */
+    lade_map models; /* from an address to its lade_loaded_model */
+};
+
+static inline const lade_stage_prim *lade_prim_inside(const lade_prim *prim)
+{
+    return (const lade_stage_prim *)prim;
+}
+
+/* For the load, while no host has seen the stage. */
+static inline lade_stage_prim *lade_prim_to_change(const lade_prim *prim)
+{
+    return (lade_stage_prim *)prim;
+}
+
+static inline lade_opinions lade_prim_opinions(const lade_prim *prim)
+{
+    return (lade_opinions){lade_prim_inside(prim)->opinions, prim->spec_count};
+}
+
+/* The strongest default of an attribute, and who wrote it. NULL if there is none. */
+const lade_usd_attribute *lade_prim_default(lade_scene_file **writer, const lade_prim *prim,
+                                            const char *name);
+
+/* The steps of a load. Each failure but LADE_NO_MEMORY is also in the stage's diagnostics. */
+lade_status lade_stage_compose(lade_stage *stage, lade_scene_file *scene);
+lade_status lade_stage_bind_models(lade_stage *stage);
+lade_status lade_stage_report_assets(lade_stage *stage, lade_diagnostics *findings);
+
+/* A dataset that is not installed is no fault of the scene's. */
+static inline lade_severity lade_severity_on_a_prim(lade_status code)
+{
+    return code == LADE_DATASET_MISSING ? LADE_SEVERITY_WARNING : LADE_SEVERITY_ERROR;
+}
+
+void lade_stage_free_models(lade_stage *stage);
+
+#endif
