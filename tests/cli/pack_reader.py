@@ -1,4 +1,4 @@
-"""A reader of unencrypted packs, written from docs/pack-format.md alone to keep that page true."""
+"""A reader of packs, written from docs/pack-format.md alone to keep that page true."""
 import ctypes
 import ctypes.util
 import hashlib
@@ -21,6 +21,10 @@ def function(library, name, result, *arguments):
 SPAN = ctypes.c_char_p, ctypes.c_size_t
 XXH3_128 = function("xxhash", "XXH3_128bits", Hash128, *SPAN)
 DECOMPRESS = function("zstd", "ZSTD_decompress", ctypes.c_size_t, *SPAN, *SPAN)
+BYTES, LONG_SPAN = ctypes.c_char_p, (ctypes.c_char_p, ctypes.c_ulonglong)
+DECRYPT = function("sodium", "crypto_aead_xchacha20poly1305_ietf_decrypt_detached", ctypes.c_int,
+                   BYTES, BYTES, *LONG_SPAN, BYTES, *LONG_SPAN, BYTES, BYTES)
+VERIFY = function("sodium", "crypto_sign_verify_detached", ctypes.c_int, BYTES, *LONG_SPAN, BYTES)
 
 
 def xxh3(data):
@@ -30,6 +34,17 @@ def xxh3(data):
 
 def blake2b(data):
     return hashlib.blake2b(data, digest_size=32).digest()
+
+
+def subkey(key, number, size=32):
+    return hashlib.blake2b(key=key, salt=struct.pack("<Q", number), person=b"lade.pak",
+                           digest_size=size).digest()
+
+
+def decrypt(key, stored, nonce, tag, additional=b""):
+    out = ctypes.create_string_buffer(len(stored))
+    assert DECRYPT(out, None, stored, len(stored), tag, additional, len(additional), nonce, key) == 0
+    return out.raw
 
 
 class Page(io.BytesIO):
@@ -50,12 +65,19 @@ class Page(io.BytesIO):
 class Pack:
     """`name`, `role` and `files`, a dict from path to contents."""
 
-    def __init__(self, data):
-        self.data = data
+    def __init__(self, data, key=None, public_key=None):
+        self.data, self.key = data, key
         magic, version, self.role, digest, features, size = struct.unpack_from("<8sHBBIQ", data)
         assert (magic, version, size) == (b"\x89LADEPAK", 1, len(data))
         assert xxh3(data[:1008]) == data[1008:1024]
-        self.digest, self.check_size = {(1, 0): (xxh3, 16), (2, 2): (blake2b, 32)}[digest, features]
+        assert (features, digest) == (bool(key) | bool(public_key) << 1, 2 if public_key else 1)
+        assert not public_key or VERIFY(data[944:1008], data, 944, public_key) == 0
+        self.digest = blake2b if public_key else xxh3
+        self.check_size = len(self.digest(b"")) + (40 if key else 0)
+        if key:
+            assert data[24:40] == subkey(key, 4, 16)
+            body = decrypt(subkey(key, 3), data[80:944], data[40:64], data[64:80], data[:40])
+            data = data[:80] + body
         count, total, data_size, records_size, leaves_size, root_size = struct.unpack_from(
             "<6Q", data, 80)
         assert 1024 + data_size + records_size + leaves_size + root_size == size
@@ -74,8 +96,13 @@ class Pack:
 
     def block(self, offset, size, check):
         stored = self.data[offset:offset + size]
-        assert self.digest(stored) == check
-        return stored
+        assert check.startswith(self.digest(stored))
+        if not self.key:
+            return stored
+        nonce, tag = check[-40:-16], check[-16:]
+        plain = decrypt(subkey(self.key, 1), stored, nonce, tag)
+        assert nonce == hashlib.blake2b(plain, key=subkey(self.key, 2), digest_size=24).digest()
+        return plain
 
     def read_leaf(self, leaf, bound, position):
         while leaf.more():

@@ -1,0 +1,44 @@
+#include "cli.h"
+
+#include "packer/unpack.h"
+#include "sources/pack.h"
+
+static bool show_progress(void *app, uint64_t done, uint64_t total)
+{
+    return cli_progress(app, "unpacking", done, total);
+}
+
+static int run(cli *app, char **args)
+{
+    if (!*args[1])
+        return cli_misuse(app, "the folder to unpack into is empty; use . for this one");
+    lade_source *pack;
+    lade_error err;
+    bool failed = cli_open_pack(&pack, app, args[0], &err) ||
+                  lade_unpack(pack, args[1], cli_flag(app, "--force"),
+                              cli_is_terminal(stderr) ? show_progress : NULL, app, &err);
+    if (!failed) {
+        const lade_pak_info *info = lade_pack_source_info(pack);
+        char size[16];
+        cli_note(app, "unpacked %" PRIu64 " file%s, %s, into %s", info->file_count,
+                 cli_plural(info->file_count), cli_size(size, info->total_bytes), args[1]);
+    }
+    lade_source_release(pack);
+    return failed ? cli_fail(app, &err) : CLI_DONE;
+}
+
+static const cli_option options[] = {
+    {"--force", NULL, "replace files that are there"},
+    {0},
+};
+
+const cli_command cli_unpack = {
+    .name = "unpack",
+    .usage = "PACK DIR",
+    .summary = "Extract a pack's files into a folder",
+    .details = "Nothing is written outside DIR, and links within it are never followed.",
+    .min_args = 2,
+    .max_args = 2,
+    .options = options,
+    .run = run,
+};
