@@ -1,5 +1,7 @@
 #include "formats/pak/index.h"
 
+enum { SHORTCUT_PROBES = 4 };
+
 static const char part[] = "its index";
 
 static lade_status explain(const lade_pak *pak, lade_status decoded, lade_error *err)
@@ -41,6 +43,38 @@ static lade_status read_leaf(lade_pak_leaf **out, const lade_pak *pak, const lad
     return explain(pak, status, err);
 }
 
+static bool is_named(const lade_pak_entry *entry, lade_key path)
+{
+    return entry->length == path.length && memcmp(entry->path, path.text, path.length) == 0;
+}
+
+/* An entry that finds no room, or loses its slot to another thread, is still found in its leaf. */
+static void add_shortcuts(lade_pak_root *root, const lade_pak_leaf *leaf)
+{
+    for (size_t i = 0; root->shortcuts && i <= leaf->slot_mask; i++) {
+        lade_pak_slot from = leaf->slots[i];
+        for (size_t probe = 0; from.place && probe < SHORTCUT_PROBES; probe++) {
+            const lade_pak_entry *_Atomic *to =
+                &root->shortcuts[(from.hash + probe) & root->shortcut_mask];
+            if (atomic_load_explicit(to, memory_order_relaxed))
+                continue;
+            atomic_store_explicit(to, lade_pak_entry_at(leaf, from.place), memory_order_release);
+            break;
+        }
+    }
+}
+
+static const lade_pak_entry *take_shortcut(const lade_pak_root *root, lade_key path)
+{
+    for (size_t probe = 0; root->shortcuts && probe < SHORTCUT_PROBES; probe++) {
+        const lade_pak_entry *entry = atomic_load_explicit(
+            &root->shortcuts[(path.hash + probe) & root->shortcut_mask], memory_order_acquire);
+        if (!entry || is_named(entry, path))
+            return entry;
+    }
+    return NULL;
+}
+
 /* Here and for leaves, threads that race each read the page, and the first to finish is kept. */
 static inline lade_status get_root(lade_pak_root **out, lade_pak *pak, lade_error *err)
 {
@@ -68,10 +102,12 @@ static inline lade_status get_leaf(lade_pak_leaf **out, const lade_pak *pak, lad
     lade_status status = read_leaf(&fresh, pak, root, index, err);
     if (status)
         return status;
-    if (atomic_compare_exchange_strong(&root->bounds[index].leaf, out, fresh))
+    if (atomic_compare_exchange_strong(&root->bounds[index].leaf, out, fresh)) {
         *out = fresh;
-    else
+        add_shortcuts(root, fresh);
+    } else {
         lade_free(pak->env, fresh);
+    }
     return LADE_OK;
 }
 
@@ -96,6 +132,9 @@ lade_status lade_pak_find(const lade_pak_entry **out, lade_pak *pak, lade_key pa
     lade_status status = get_root(&root, pak, err);
     if (status || !root->count)
         return status ? status : LADE_MISSING;
+    *out = take_shortcut(root, path);
+    if (*out)
+        return LADE_OK;
     lade_pak_leaf *leaf;
     status = get_leaf(&leaf, pak, root, leaf_for(root, path.text, path.length), err);
     if (status)
@@ -105,8 +144,7 @@ lade_status lade_pak_find(const lade_pak_entry **out, lade_pak *pak, lade_key pa
         if (!slot.place)
             return LADE_MISSING;
         const lade_pak_entry *entry = lade_pak_entry_at(leaf, slot.place);
-        if (slot.hash == (uint32_t)path.hash && entry->length == path.length &&
-            memcmp(entry->path, path.text, path.length) == 0) {
+        if (slot.hash == (uint32_t)path.hash && is_named(entry, path)) {
             *out = entry;
             return LADE_OK;
         }

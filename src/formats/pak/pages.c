@@ -2,6 +2,8 @@
 
 #include "address/path.h"
 
+enum { MOST_FILES_WITH_SHORTCUTS = 1 << 16 };
+
 /* A name as a page holds it: the start of the name before, and then bytes of its own. */
 typedef struct coded_name {
     size_t kept, length;
@@ -48,10 +50,20 @@ static bool next_branch(coded_branch *branch, lade_cursor *page, size_t check_si
     return !page->failed;
 }
 
+static size_t shortcuts_size(const lade_pak_header *header)
+{
+    if (header->info.file_count > MOST_FILES_WITH_SHORTCUTS)
+        return 0;
+    size_t slots = 2;
+    while (slots < 2 * header->info.file_count)
+        slots *= 2;
+    return slots * sizeof(lade_pak_entry *);
+}
+
 static bool fill_root(lade_pak_root *root, const lade_pak_header *header, lade_cursor page,
                       size_t check_size)
 {
-    char *text = (char *)(root->bounds + root->count);
+    char *text = (char *)(root->bounds + root->count) + shortcuts_size(header);
     uint64_t data_offset = LADE_PAK_HEADER_SIZE, data_end = data_offset + header->data_size;
     uint64_t offset = data_end + header->records_size, end = offset + header->leaves_size;
     const char *before = "";
@@ -83,8 +95,8 @@ lade_status lade_pak_root_decode(lade_pak_root **out, const lade_env *env,
     *out = NULL;
     const lade_cursor start = lade_cursor_at(page, (size_t)header->root_size, 0);
     lade_cursor cursor = start;
-    size_t count = 0;
-    uint64_t size = sizeof **out;
+    size_t count = 0, table_size = shortcuts_size(header);
+    uint64_t size = sizeof **out + table_size;
     for (coded_branch coded = {0}; next_branch(&coded, &cursor, check_size); count++)
         size +=
             sizeof(lade_pak_branch) + sizeof(lade_pak_bound) + coded.bound.length + 1 + check_size;
@@ -95,6 +107,8 @@ lade_status lade_pak_root_decode(lade_pak_root **out, const lade_env *env,
         return LADE_NO_MEMORY;
     root->count = count;
     root->bounds = (void *)(root->branches + count);
+    root->shortcuts = table_size ? memset(root->bounds + count, 0, table_size) : NULL;
+    root->shortcut_mask = table_size / sizeof *root->shortcuts - 1;
     if (!fill_root(root, header, start, check_size)) {
         lade_free(env, root);
         return LADE_CORRUPT;

@@ -45,6 +45,10 @@ typedef struct lade_pak_bound {
 typedef struct lade_pak_root {
     size_t count;
     lade_pak_bound *bounds;
+    /* A hash table of most entries of the leaves read so far, which spares a lookup the search of
+     * the bounds. NULL where it would be so large that clearing it delayed the first read. */
+    const lade_pak_entry *_Atomic *shortcuts;
+    size_t shortcut_mask;
     lade_pak_branch branches[];
 } lade_pak_root;
 
