@@ -6,12 +6,17 @@
 #include <string.h>
 #include <zstd.h>
 
-enum { DEFAULT_LEVEL = 3, LEAST_SAVING = 128 };
+/* Levels up to the default favour the speed of reading, and those above it favour size. */
+enum { DEFAULT_LEVEL = 3 };
+
+/* zstd's switch for the Huffman coding of literals has no stable name. A version that refused it
+ * would only make packs that are smaller and slower. */
+enum { LITERAL_MODE = 1002, LITERALS_CODED = 0, LITERALS_RAW = 2 };
 
 struct lade_compressor {
     ZSTD_CCtx *zstd;
     int level;
-    uint8_t frame[ZSTD_COMPRESSBOUND(LADE_PAK_CHUNK)];
+    uint8_t frames[2][ZSTD_COMPRESSBOUND(LADE_PAK_CHUNK)];
 };
 
 lade_status lade_compressor_check_level(int level, lade_error *err)
@@ -29,10 +34,15 @@ lade_compressor *lade_compressor_create(const lade_env *env, int level)
         return NULL;
     compressor->level = level ? level : DEFAULT_LEVEL;
     compressor->zstd = ZSTD_createCCtx();
-    if (compressor->zstd)
-        return compressor;
-    lade_free(env, compressor);
-    return NULL;
+    if (!compressor->zstd) {
+        lade_free(env, compressor);
+        return NULL;
+    }
+    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_compressionLevel, compressor->level);
+    /* Fewer, longer matches decode an eighth faster, for 2% more bytes. */
+    if (compressor->level <= DEFAULT_LEVEL)
+        ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_minMatch, 6);
+    return compressor;
 }
 
 void lade_compressor_destroy(const lade_env *env, lade_compressor *compressor)
@@ -80,27 +90,47 @@ static bool has_repeats(const uint8_t *chunk, size_t size)
     return suspect >= size / 16;
 }
 
-/* Most of a game's bytes are already compressed, and zstd takes long to find that out. A level
- * above the default asks for size before speed, so then everything is tried. */
-static bool is_worth_trying(const lade_compressor *compressor, const uint8_t *chunk, size_t size)
+/* One way to store a chunk. */
+typedef struct form {
+    const void *bytes;
+    size_t size; /* 0: memory ran out */
+} form;
+
+/* Compresses `chunk`, and returns that if it is smaller than `best` by `least_saving`. */
+static form try_zstd(form best, lade_compressor *compressor, form chunk, int literals,
+                     size_t least_saving)
 {
-    return compressor->level > DEFAULT_LEVEL || is_uneven(chunk, size) || has_repeats(chunk, size);
+    uint8_t *frame = compressor->frames[literals == LITERALS_RAW];
+    ZSTD_CCtx_setParameter(compressor->zstd, (ZSTD_cParameter)LITERAL_MODE, literals);
+    size_t size = ZSTD_compress2(compressor->zstd, frame, sizeof compressor->frames[0], chunk.bytes,
+                                 chunk.size);
+    if (ZSTD_isError(size))
+        return (form){0};
+    return size + least_saving <= best.size ? (form){frame, size} : best;
+}
+
+/* Every read pays for each stage of decoding, so a stage is used only if it saves a tenth of the
+ * chunk: first matches, and then Huffman codes for the rest. */
+static form quick_to_read(lade_compressor *compressor, form chunk)
+{
+    size_t least_saving = chunk.size / 10 + 256;
+    /* Most of a game's bytes are compressed already, and zstd takes long to find that out. */
+    if (chunk.size <= least_saving ||
+        !(is_uneven(chunk.bytes, chunk.size) || has_repeats(chunk.bytes, chunk.size)))
+        return chunk;
+    form matched = try_zstd(chunk, compressor, chunk, LITERALS_RAW, least_saving);
+    return matched.size <= chunk.size / 2
+               ? matched
+               : try_zstd(matched, compressor, chunk, LITERALS_CODED, least_saving);
 }
 
 size_t lade_compress_chunk(void *out, lade_compressor *compressor, const void *chunk, size_t size)
 {
-    size_t saving = size / 8 + LEAST_SAVING;
-    if (size > saving && is_worth_trying(compressor, chunk, size)) {
-        size_t packed = ZSTD_compressCCtx(compressor->zstd, compressor->frame,
-                                          sizeof compressor->frame, chunk, size, compressor->level);
-        if (ZSTD_isError(packed))
-            return 0;
-        if (packed <= size - saving) {
-            memcpy(out, compressor->frame, packed);
-            return packed;
-        }
-    }
-    if (out != chunk)
-        memmove(out, chunk, size);
-    return size;
+    form plain = {chunk, size};
+    form best = compressor->level <= DEFAULT_LEVEL
+                    ? quick_to_read(compressor, plain)
+                    : try_zstd(plain, compressor, plain, LITERALS_CODED, size / 64 + 1);
+    if (best.size && best.bytes != out)
+        memmove(out, best.bytes, best.size);
+    return best.size;
 }

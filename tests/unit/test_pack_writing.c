@@ -116,10 +116,14 @@ static void whatever_shrinks_well_is_compressed(void **state)
     for (size_t i = 0; i < 50000; i++)
         narrow[i] &= 63;
     test_pack_add(&pack, "5 noise.txt", 50000, FILL_NOISE, 5);
-    test_pack_write(*state, &pack, "data.pak");
-    for (size_t i = 0; i < 4; i++)
-        assert_in_range(pack.contents.inputs[i].stored, 1, 40000);
-    assert_int_equal(pack.contents.inputs[4].stored, 50000);
+    uint64_t text_size = 40000;
+    for (pack.contents.level = 0; pack.contents.level <= 19; pack.contents.level += 19) {
+        test_pack_write(*state, &pack, "data.pak");
+        for (size_t i = 0; i < 4; i++)
+            assert_in_range(pack.contents.inputs[i].stored, 1, i ? 40000 : text_size - 1);
+        assert_int_equal(pack.contents.inputs[4].stored, 50000);
+        text_size = pack.contents.inputs[0].stored;
+    }
     test_pack_free(&pack);
 }
 
