@@ -27,6 +27,10 @@ WESNOTH = Game("Wesnoth", "wesnoth-1.16-data", has_targets=True)
 GAMES = [WESNOTH, Game("SuperTux", "supertux-data", has_targets=False)]
 
 
+def files_in(tree: Path) -> list[str]:
+    return sorted(str(path.relative_to(tree)) for path in tree.rglob("*") if path.is_file())
+
+
 def zip_command(out: Path) -> Command:
     """Run in the folder to be zipped."""
     return ["zip", "-q", "-r", "-6", out, "."]

@@ -3,12 +3,8 @@ import filecmp
 from collections.abc import Iterator
 from pathlib import Path
 
-from frame import (LADE, Row, Timing, cost, duration, megabytes, race, run, scratch, speedup, timed)
-from games import GAMES, Game, pack_command, zip_command
-
-
-def files_in(tree: Path) -> list[str]:
-    return sorted(str(path.relative_to(tree)) for path in tree.rglob("*") if path.is_file())
+from frame import LADE, Row, Timing, cost, duration, megabytes, race, run, scratch, speedup, timed
+from games import GAMES, Game, files_in, pack_command, zip_command
 
 
 def against_peers(game: Game, folder: Path) -> Iterator[Row]:
