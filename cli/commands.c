@@ -2,7 +2,6 @@
 #include "cli.h"
 
 extern const cli_command cli_pack, cli_check, cli_deps, cli_why, cli_unused;
-extern const cli_command cli_pack, cli_check, cli_why, cli_unused;
 extern const cli_command cli_verify, cli_unpack, cli_keygen;
 extern const cli_command cli_ls, cli_cat, cli_which, cli_resolve;
 extern const cli_command cli_ids, cli_sprites;
