@@ -110,7 +110,7 @@ static lade_status load(lade_scan *scan, lade_file *file, bool whole, lade_bytes
 {
     lade_node *node = scan->node;
     lade_status status;
-    if (may_keep(scan, file->size)) {
+    if (file->size <= scan->arena.env->limits.document_bytes && may_keep(scan, file->size)) {
         char *bytes = lade_arena_alloc(&scan->worker->arena, (size_t)file->size + 1, 1);
         if (!bytes)
             return lade_fail_memory(err);

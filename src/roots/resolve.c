@@ -70,6 +70,30 @@ lade_status lade_resolve(lade_root **root, lade_path *path, lade_context *contex
     return status ? lade_fail_in(err, status, reference) : LADE_OK;
 }
 
+static bool same_authority(const lade_address *left, const lade_address *right)
+{
+    return left->authority.length == right->authority.length &&
+           memcmp(left->authority.text, right->authority.text, left->authority.length) == 0;
+}
+
+/* As lade_resolve, but the library and the document's own Twin can be named without being mounted.
+ * `*root` is then NULL, and `*in` says which it is. */
+static lade_status resolve_unmounted(lade_root **root, lade_address *in, lade_path *path,
+                                     lade_context *context, const char *document,
+                                     const char *relative, lade_error *err)
+{
+    lade_root *origin = lade_context_authority(context, in);
+    lade_address target;
+    if ((origin && lade_root_is_closed(origin)) || lade_reference_check(relative, NULL) ||
+        lade_address_parse(&target, relative, NULL) ||
+        !(target.in_library || (!origin && same_authority(&target, in))))
+        return lade_resolve(root, path, context, origin, document, relative,
+                            (lade_resolve_rules){.backslash = LADE_BACKSLASH_SEPARATES}, err);
+    *root = NULL;
+    *in = target;
+    return lade_path_normalize(path, target.path, LADE_BACKSLASH_SEPARATES, err);
+}
+
 lade_status lade_asset_source_relative_uri(lade_bytes *address, lade_context *context,
                                            const char *document, const char *relative,
                                            lade_error *err)
@@ -85,24 +109,13 @@ lade_status lade_asset_source_relative_uri(lade_bytes *address, lade_context *co
     if (status)
         return status;
 
-    lade_root *root, *origin = lade_context_authority(context, &parsed);
-    lade_buffer prefix = {.env = &context->env};
-    if (lade_scheme_of(relative) == LADE_SCHEME_LUNCO && !(origin && lade_root_is_closed(origin))) {
-        /* There is one library, so it need not be mounted to be named. */
-        root = NULL;
-        status = lade_reference_check(relative, err);
-        if (!status)
-            status = lade_address_parse(&parsed, relative, err);
-        if (!status)
-            status = lade_path_normalize(&path, parsed.path, LADE_BACKSLASH_SEPARATES, err);
-    } else {
-        status = lade_resolve(&root, &path, context, origin, holder.text, relative,
-                              (lade_resolve_rules){.backslash = LADE_BACKSLASH_SEPARATES}, err);
-    }
+    lade_root *root;
+    status = resolve_unmounted(&root, &parsed, &path, context, holder.text, relative, err);
     if (status == LADE_ESCAPES_ROOT && err)
         lade_error_set(err, status, "%s; " LADE_ESCAPE_FIX, err->message);
     if (status)
         return lade_fail_in(err, status, document);
+    lade_buffer prefix = {.env = &context->env};
     if (root || parsed.in_library)
         lade_buffer_add_string(&prefix, root ? root->prefix : "lunco://");
     else

@@ -7,12 +7,25 @@ typedef struct indexed_source {
     lade_source source;
     lade_source *live;
     lade_table table;
+    bool any_refused;
 } indexed_source;
+
+/* The entry for `path`, or for a refused link above it, whose error a read must give. */
+static const lade_table_entry *find(const indexed_source *index, lade_key path)
+{
+    const lade_table_entry *entry = lade_table_find(&index->table, path);
+    if (entry || !index->any_refused)
+        return entry;
+    for (size_t length = 0; !entry && length < path.length; length++)
+        if (path.text[length] == '/')
+            entry = lade_table_find(&index->table, lade_key_of(path.text, length));
+    return entry && entry->type == LADE_ENTRY_REFUSED ? entry : NULL;
+}
 
 static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path, lade_error *err)
 {
     const indexed_source *index = (indexed_source *)source;
-    const lade_table_entry *entry = lade_table_find(&index->table, path);
+    const lade_table_entry *entry = find(index, path);
     if (!entry)
         return LADE_MISSING;
     if (entry->type == LADE_ENTRY_REFUSED) /* for its reason */
@@ -24,7 +37,7 @@ static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path,
 static lade_status open_file(lade_file *out, lade_source *source, lade_key path, lade_error *err)
 {
     const indexed_source *index = (indexed_source *)source;
-    const lade_table_entry *entry = lade_table_find(&index->table, path);
+    const lade_table_entry *entry = find(index, path);
     if (!entry)
         return LADE_MISSING;
     lade_status status = index->live->ops->open(out, index->live, path, err);
@@ -70,6 +83,7 @@ static lade_status add_entry(void *user, const char *path, lade_entry_type type,
         return lade_fail_memory(err);
     entry->type = status ? LADE_ENTRY_REFUSED : LADE_ENTRY_FILE;
     entry->size = size;
+    index->any_refused = index->any_refused || status;
     return LADE_OK;
 }
 

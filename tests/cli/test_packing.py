@@ -1,0 +1,158 @@
+"""`lade pack` and its outputs."""
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+from support import BUILD, LADE, SOURCE, ProjectTest, png
+
+A = "Assets/Data/a.toml"
+
+
+class Packing(ProjectTest):
+    def leftovers(self):
+        return [p.name for p in self.game.iterdir() if p.name.startswith(".")]
+
+    def test_outputs_inside_the_project_never_ship(self):
+        self.write({"Assets/a.txt": "a"})
+        packs = []
+        for _ in range(2):
+            self.lade("pack", "--all", "--out", "out/data.pak", "--inventory-out", "out/list.md")
+            packs.append((self.game / "out/data.pak").read_bytes())
+        self.assertEqual(packs[0], packs[1])
+        self.assertEqual(self.lade("ls", "out/data.pak").lines, ["Assets/a.txt", "twin.toml"])
+        self.assertEqual(self.ships("--all"), ["Assets/a.txt"])
+
+    def test_the_same_files_give_the_same_pack(self):
+        noise = random.Random(1)
+        files = {f"d{n % 7}/f{n}.bin": noise.randbytes(n * 37 % 5000) * (n % 90) for n in range(200)}
+        other = self.top / "Elsewhere"
+        self.write(files)
+        self.write({"twin.toml": 'name = "Game"\n', **dict(reversed(files.items()))}, other)
+        os.utime(other / "d0/f0.bin", (0, 0))
+        self.lade("pack", "--jobs", "1")
+        self.run_lade("-C", other, "pack", "--jobs", "5")
+        self.assertEqual((self.game / "data.pak").read_bytes(), (other / "data.pak").read_bytes())
+
+    def test_a_broken_project_leaves_the_old_pack(self):
+        self.write({A: ""})
+        self.lade("pack")
+        old = (self.game / "data.pak").read_bytes()
+        self.write({A: 'path = "gone.png"'})
+        self.assertEqual(self.lade("pack", "--list", "--inventory-out", "i.md", status=1).out, "")
+        self.assertEqual((self.game / "data.pak").read_bytes(), old)
+        self.assertFalse((self.game / "i.md").exists())
+
+    def test_a_write_that_fails_half_way_leaves_the_old_pack(self):
+        self.lade("pack")
+        old = (self.game / "data.pak").read_bytes()
+        self.write({"noise.bin": random.Random(1).randbytes(1_000_000)})
+        result = self.lade("pack", status=1, preexec_fn=lambda: resource.setrlimit(
+            resource.RLIMIT_FSIZE, (64_000, 64_000)))
+        self.assertIn("File too large", result.err)
+        self.assertEqual((self.game / "data.pak").read_bytes(), old)
+        self.assertEqual(self.leftovers(), [])
+        self.lade("verify", "data.pak")
+
+    def test_a_kill_leaves_the_old_pack_and_the_next_run_cleans_up(self):
+        self.lade("pack")
+        old = (self.game / "data.pak").read_bytes()
+        self.write({"slow.txt": random.Random(1).randbytes(20_000_000).hex()})
+        with subprocess.Popen([LADE, "-C", self.game, "pack", "--level", "19"]) as packer:
+            while not self.leftovers() and packer.poll() is None:
+                time.sleep(0.005)
+            packer.kill()
+        self.assertEqual(packer.returncode, -signal.SIGKILL)
+        self.assertEqual((self.game / "data.pak").read_bytes(), old)
+        (self.game / "slow.txt").unlink()
+        self.lade("pack")
+        self.assertEqual(self.leftovers(), [])
+
+    def test_the_inventory_explains_each_file_and_keeps_names_as_text(self):
+        self.write({"twin.toml": 'name = "<b>Game"\n[pack]\nexternal = ["Omni*.mdl"]',
+                    A: 'image = "a_b.png"\nfile = ["[x](y)`z`.txt", "OmniPBR.mdl"]',
+                    "a_b.png": png(), "[x](y)`z`.txt": "text"})
+        self.lade("pack", "--inventory-out", self.top / "list.md")
+        text = (self.top / "list.md").read_text()
+        size = len(png())
+        self.assertIn(f"| a_b.png | image | {size} | {size} | image in {A}:1 |", text)
+        self.assertIn(r"| \[x\](y)\`z\`.txt | text | 4 | 4 |", text)
+        self.assertIn(f"| OmniPBR.mdl | file in {A}:2 |", text)
+        self.assertIn("| total | 4 |", text)
+        self.assertNotIn("<b>", text)
+
+    def test_keys_never_ship_and_are_named(self):
+        self.lade("keygen", "old.key")
+        self.lade("keygen", "--sign", "studio.txt")
+        self.write({"raw.bin": bytes(range(32)), "other.bin": bytes(32)})
+        result = self.lade("pack", "--list", "--key", "raw.bin")
+        self.assertEqual(result.lines, ["other.bin", "twin.toml"])
+        for name in "old.key", "studio.txt", "raw.bin":
+            self.assertIn(f"{name}: warning[excluded]", result.err)
+
+    def test_identity_files_have_their_own_pack_and_key(self):
+        self.write({"Assets/Identity/intro.toml": 'font = "shared.txt"\npath = "own.txt"',
+                    A: 'font = "shared.txt"', "shared.txt": "", "own.txt": "own"})
+        for name in "game", "studio":
+            self.run_lade("keygen", f"{name}.key")
+        game, studio = ("--key", self.top / "game.key"), ("--key", self.top / "studio.key")
+        self.assertIn("1 identity file", self.lade("pack", *game).err)
+        self.assertEqual(self.ships(*game), [A, "shared.txt"])
+        self.assertEqual(self.lade("pack", "--identity", "--list", *studio).lines,
+                         ["Assets/Identity/intro.toml", "own.txt", "shared.txt"])
+
+        self.write({"own.txt": "loose", "Mods/m/own.txt": "mod"})
+        self.assertEqual(self.lade("--mod", "m", "cat", "--identity", "own.txt", *studio).out, "own")
+        self.assertEqual(self.lade("cat", "--identity", "--loose", "own.txt", *studio).out, "loose")
+        self.assertIn("wrong-key", self.lade("cat", "--identity", "own.txt", *game, status=1).err)
+        self.assertIn("missing", self.lade("cat", "--identity", A, *studio, status=1).err)
+        self.assertEqual(self.lade("cat", "own.txt", *game).out, "loose")
+
+        self.write({A: 'path = "Assets/Identity/intro.toml"'})
+        self.assertEqual(self.findings(), [("error", "excluded", A, 1)])
+
+    def test_a_public_key_serves_only_what_was_signed(self):
+        self.write({"a.txt": "signed", "Mods/inside/b.txt": "signed mod"})
+        self.run_lade("keygen", "--sign", "s.key")
+        trust = ("--public-key", self.top / "s.key.pub")
+        self.assertIn("bad-signature", self.lade(*trust, "cat", "a.txt", status=1).err)
+        self.lade("pack", "--sign", self.top / "s.key")
+        self.write({"a.txt": "loose", "Mods/m/a.txt": "mod", "Mods/inside/b.txt": "changed"})
+        self.assertEqual(self.lade(*trust, "cat", "a.txt").out, "signed")
+        self.assertEqual(self.lade(*trust, "--mod", "inside", "cat", "b.txt").out, "signed mod")
+        self.assertIn("bad-signature", self.lade(*trust, "--mod", "m", "ls", status=1).err)
+        self.assertEqual(self.lade(*trust, "--allow-unsigned", "--mod", "m", "cat", "a.txt").out, "mod")
+
+    def test_the_library_and_other_twins_are_packed_apart(self):
+        self.write({A: 'path = ["lunco://rock.txt", "twin://Mars/dust.txt"]'})
+        self.write({"lib/rock.txt": "rock", "lib/unused.txt": "", "Mars/dust.txt": ""}, self.top)
+        roots = ("--library", self.top / "lib", "--twin", self.top / "Mars")
+        err = self.lade("pack", *roots, "--inventory-out", self.top / "list.md").err
+        self.assertIn("library must supply 1 file", err)
+        self.assertRegex(err, r"(?s)warning\[other-twin\].*Mars.*lade -C .*Mars. pack")
+        self.assertIn("twin://Mars/dust.txt", (self.top / "list.md").read_text())
+
+        library = self.top / "lib.pak"
+        self.assertEqual(self.ships(*roots, "--library-out", library), [A])
+        self.assertEqual(self.run_lade("ls", library).lines, ["rock.txt"])
+        self.assertEqual(self.lade("--library", library, "cat", "lunco://rock.txt").out, "rock")
+        self.assertIn("wrong-role", self.run_lade("-C", library, "ls", status=1).err)
+
+    def test_the_alias_packs_and_unpacks(self):
+        self.write({"a.txt": "a"})
+        alias = {"program": BUILD / "asset_pack", "cwd": self.game}
+        self.run_lade("--out", "../x.pak", "--verify", **alias)
+        self.run_lade("--pack", "../x.pak", "--unpack", "../again", **alias)
+        self.assertEqual((self.top / "again/a.txt").read_text(), "a")
+
+    def test_the_example_game_is_clean_and_survives_a_round_trip(self):
+        shutil.copytree(SOURCE / "examples/game", self.game, dirs_exist_ok=True)
+        self.assertEqual(self.findings(), [])
+        self.assertEqual(self.lade("unused").lines, ["Assets/Graphics/drafts/old_coin.png"])
+        shipped = self.lade("pack", "--verify", "--list").lines
+        self.lade("unpack", "data.pak", self.top / "again")
+        for path in shipped:
+            self.assertEqual((self.top / "again" / path).read_bytes(), (self.game / path).read_bytes())

@@ -1,0 +1,88 @@
+"""Programs outside the checkout build against lade, in each way that the docs offer."""
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+STRICT = "-Wall -Wextra -Wpedantic -Werror"
+
+
+class Package(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.top = Path(tempfile.mkdtemp(prefix="lade-"))
+        cls.addClassCleanup(shutil.rmtree, cls.top)
+        cls.shell(f"cmake --install '{SOURCE}/build' --prefix prefix")
+        cls.lib = next(cls.top.glob("prefix/**/liblade.a")).parent
+        shutil.copytree(SOURCE / "examples/first", cls.top / "first")
+        (cls.top / "Game/Assets/Graphics").mkdir(parents=True)
+        (cls.top / "Game/Assets/Graphics/hero.png").write_text("hero")
+        cls.shell("prefix/bin/asset_pack -C Game --out ../MyGame")
+
+    @classmethod
+    def shell(cls, command):
+        lib = getattr(cls, "lib", "")
+        done = subprocess.run(command, shell=True, cwd=cls.top, capture_output=True, text=True, env={
+            **os.environ, "PKG_CONFIG_PATH": f"{lib}/pkgconfig", "LD_LIBRARY_PATH": str(lib)})
+        if done.returncode:
+            raise AssertionError(f"{command}\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def assert_reads(self, program):
+        self.assertEqual(self.shell(f"{program} MyGame Assets/Graphics/hero.png"), "hero")
+
+    def test_the_readmes_first_page_as_c_and_as_cpp(self):
+        page = re.search(r"```c\n(.*?)```", (SOURCE / "README.md").read_text(), re.S)[1]
+        (self.top / "page.c").write_text(
+            "#include <lade/lade.h>\n#include <stdio.h>\n"
+            "static void upload(const void *data, size_t size) { fwrite(data, 1, size, stdout); }\n"
+            f"int main(void) {{\n{page}\nlade_mount_options o = LADE_MOUNT_OPTIONS_INIT;\n"
+            "return o.size != sizeof o; }\n")
+        for compiler in "cc -std=c11", "c++ -std=c++11 -x c++":
+            self.shell(f"{compiler} {STRICT} page.c -o page $(pkg-config --cflags --libs lade)")
+            self.assertEqual(self.shell("./page"), "hero")
+
+    def test_each_header_stands_alone(self):
+        for header in (self.top / "prefix/include/lade").glob("*.h"):
+            if not re.search(r"#include <(?!lade/|std)", header.read_text()):
+                self.shell(f"cc -std=c11 {STRICT} -fsyntax-only -Iprefix/include -x c {header}")
+
+    def test_a_static_link(self):
+        self.shell("cc -static first/main.c -o alone $(pkg-config --static --cflags --libs lade)")
+        self.assert_reads("./alone")
+
+    def test_the_tools_library(self):
+        (self.top / "tool.c").write_text(
+            "#include <lade/tools.h>\nint main(void) { lade_context *c; lade_root *r;\n"
+            'return lade_context_create(&c, 0, 0) || lade_mount(&r, c, "Game", 0, 0) ||'
+            " lade_pack(0, r, 0, 0); }\n")
+        self.shell("cc tool.c -o tool $(pkg-config --cflags --libs lade-tools) && ./tool")
+        self.assertEqual(self.shell("prefix/bin/lade ls Game/data.pak"), "Assets/Graphics/hero.png\n")
+        (self.top / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.21)\nproject(tool C)\nfind_package(lade REQUIRED)\n"
+            "add_executable(tool tool.c)\ntarget_link_libraries(tool lade::tools)\n")
+        self.shell("cmake -B tooled -DCMAKE_PREFIX_PATH=$PWD/prefix && cmake --build tooled && tooled/tool")
+
+    def test_find_package(self):
+        self.shell("cmake -S first -B found -DCMAKE_PREFIX_PATH=$PWD/prefix && cmake --build found")
+        self.assert_reads("found/first")
+
+    def test_fetch_content(self):
+        self.shell(f"mkdir origin && git -C '{SOURCE}' ls-files -z | tar -C '{SOURCE}' -c --null -T - |"
+                   "tar -C origin -x && cd origin && git init -q -b main && git add -A &&"
+                   "git -c user.name=test -c user.email=test@localhost commit -q -m copy")
+        self.shell("cmake -S first -B fetched -G Ninja -DLADE_GIT=file://$PWD/origin &&"
+                   "cmake --build fetched")
+        self.assert_reads("env -u LD_LIBRARY_PATH fetched/first")
+
+    def test_only_the_public_names_are_exported(self):
+        headers = "".join(p.read_text() for p in (self.top / "prefix/include/lade").glob("*.h"))
+        exported = self.shell(f"nm -D --defined-only --format=just-symbols {self.lib}/liblade.so")
+        self.assertIn("lade_mount", exported.split())
+        self.assertEqual([name for name in exported.split() if f"{name}(" not in headers], [])
+        linked = self.shell(f"nm -g --defined-only --format=just-symbols {self.lib}/liblade*.a")
+        self.assertEqual([name for name in linked.split() if not name.startswith("lade_")], [])
