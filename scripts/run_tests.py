@@ -1,4 +1,8 @@
-"""Run a build folder's CTest suites, and end with the count of the cases inside them."""
+"""Run tests, and end with the count of their cases.
+
+run_tests.py BUILD PATTERN      a build folder's CTest suites
+run_tests.py --unittest FOLDER  a folder of Python tests
+"""
 import os
 import re
 import subprocess
@@ -21,7 +25,19 @@ def count_cases(output: str) -> tuple[int, int, int]:
     return max(ran - failed - skipped, 0), failed, skipped
 
 
-def main(build: str, pattern: str) -> int:
+def conclude(status: int, passed: int, failed: int, skipped: int) -> int:
+    print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
+    return 1 if status or failed else 0
+
+
+def run_unittest(folder: str) -> int:
+    done = subprocess.run([sys.executable, "-B", "-m", "unittest", "discover", "-v", folder],
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    print(done.stdout, end="")
+    return conclude(done.returncode, *count_cases(done.stdout))
+
+
+def run_ctest(build: str, pattern: str) -> int:
     report = Path(build, "results.xml").resolve()
     report.unlink(missing_ok=True)
     status = subprocess.call([
@@ -36,9 +52,9 @@ def main(build: str, pattern: str) -> int:
         passed += good
         failed += max(bad, suite.get("status") != "run")  # a crash prints no closing line
         skipped += left
-    print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
-    return 1 if status or failed else 0
+    return conclude(status, passed, failed, skipped)
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    first, second = sys.argv[1:]
+    sys.exit(run_unittest(second) if first == "--unittest" else run_ctest(first, second))

@@ -70,7 +70,7 @@ class Command(ProjectTest):
         self.lade("pack")
         self.write({"a.txt": "newer"})
         self.assertEqual(self.lade("which", "a.txt").lines,
-                         ["loose file: a.txt (5 bytes)", "  hides pack: data.pak (3 bytes)"])
+                         ["loose file: a.txt (5 bytes, authored)", "  hides pack: data.pak (3 bytes)"])
 
     def test_init_starts_a_project_and_overwrites_nothing(self):
         self.run_lade("init", 'My "Game"')
