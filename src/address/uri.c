@@ -110,6 +110,11 @@ static bool leads_into_cache(const char *text)
         size_t length = strcspn(text, "/\\");
         if (!text[length])
             break;
+        if (length < 5 || !strchr(".$%acl", lade_ascii_lower(*text))) { /* none of those below */
+            in_system_folder = false;
+            text += length + 1;
+            continue;
+        }
         if (lade_word_in(text, length, ".cache $luncosim_cache ${luncosim_cache}") ||
             (in_system_folder && lade_word_in(text, length, "lunco")))
             return true;

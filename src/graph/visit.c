@@ -42,7 +42,8 @@ lade_status lade_scan_report(lade_scan *scan, lade_severity severity, lade_statu
     lade_node *node = scan->node;
     if (severity == LADE_SEVERITY_ERROR && !node->status)
         node->status = code;
-    lade_diagnostic diagnostic = {.severity = severity, .code = code, .message = message, .fix = fix};
+    lade_diagnostic diagnostic = {
+        .severity = severity, .code = code, .message = message, .fix = fix};
     lade_status status =
         lade_graph_report(scan->worker->diagnostics, node->owner, node->path, diagnostic,
                           offset == LADE_NO_OFFSET ? NULL : &scan->text, offset);
@@ -67,19 +68,21 @@ static lade_status link_first_member(lade_scan *scan)
     lade_error fault = {0};
     lade_path member;
     node->kind = "usd";
-    lade_status status =
-        lade_package_open(&package, node->owner->stack, node->path, &scan->worker->packages, &fault);
+    lade_status status = lade_package_open(&package, node->owner->stack, node->path,
+                                           &scan->worker->packages, &fault);
     if (status) {
         fault.status = status == LADE_CORRUPT ? LADE_MALFORMED : status;
         return fail_node(scan, status, &fault);
     }
     const char *first = lade_zip_source_first(package);
     if (!first || !lade_path_has_extension(first, "usd usda usdc usdz"))
-        status = lade_fail(&fault, LADE_MALFORMED, "the package's first member must be a USD layer");
+        status =
+            lade_fail(&fault, LADE_MALFORMED, "the package's first member must be a USD layer");
     else
         status = lade_path_member(&member, node->path, first, &fault);
     lade_source_release(package);
-    return status ? fail_node(scan, status, &fault) : lade_scan_link(scan, member.text, "root layer");
+    return status ? fail_node(scan, status, &fault)
+                  : lade_scan_link(scan, member.text, "root layer");
 }
 
 static lade_status run_scanner(lade_scan *scan, const lade_scanner *scanner)
@@ -89,10 +92,11 @@ static lade_status run_scanner(lade_scan *scan, const lade_scanner *scanner)
     lade_status status = scanner->scan(scanner->user, scan, scan->text.text, scan->text.size);
     if (!status || status == LADE_NO_MEMORY || scan->fatal || node->status)
         return status == LADE_NO_MEMORY ? status : LADE_OK;
-    const char *message = lade_arena_format(&scan->arena, "the %s scanner cannot read this file",
-                                            scanner->kind);
-    return message ? lade_scan_report(scan, LADE_SEVERITY_ERROR, status, LADE_NO_OFFSET, message, NULL)
-                   : LADE_NO_MEMORY;
+    const char *message =
+        lade_arena_format(&scan->arena, "the %s scanner cannot read this file", scanner->kind);
+    return message
+               ? lade_scan_report(scan, LADE_SEVERITY_ERROR, status, LADE_NO_OFFSET, message, NULL)
+               : LADE_NO_MEMORY;
 }
 
 static bool may_keep(lade_scan *scan, uint64_t size)
@@ -118,8 +122,8 @@ static lade_status load(lade_scan *scan, lade_file *file, bool whole, lade_bytes
         status = lade_file_read_at(bytes, file, 0, scan->text.size, err);
         node->bytes = status ? NULL : bytes;
     } else if (whole) {
-        status = lade_file_read_all(document, file, "the file", scan->arena.env->limits.document_bytes,
-                                    "document_bytes", err);
+        status = lade_file_read_all(document, file, "the file",
+                                    scan->arena.env->limits.document_bytes, "document_bytes", err);
         scan->text = (lade_locator){.text = document->data, .size = document->size};
     } else {
         size_t size = file->size < LADE_GRAPH_HEAD_SIZE ? (size_t)file->size : LADE_GRAPH_HEAD_SIZE;
@@ -133,14 +137,24 @@ static lade_status load(lade_scan *scan, lade_file *file, bool whole, lade_bytes
     return status;
 }
 
+static const lade_scanner *find_scanner(lade_worker *worker, const char *path)
+{
+    size_t length;
+    const char *extension = lade_path_extension(path, &length);
+    if (!worker->last_extension || strcmp(worker->last_extension, extension) != 0) {
+        worker->last_extension = extension;
+        worker->last_scanner = lade_scanner_for(worker->graph->scanners, path);
+    }
+    return worker->last_scanner;
+}
+
 static lade_status examine(lade_scan *scan, lade_bytes *document)
 {
     lade_worker *worker = scan->worker;
     const lade_graph_options *options = &worker->graph->options;
     lade_node *node = scan->node;
     bool is_package = lade_path_has_extension(node->path, "usdz");
-    const lade_scanner *scanner =
-        is_package ? NULL : lade_scanner_for(worker->graph->scanners, node->path);
+    const lade_scanner *scanner = is_package ? NULL : find_scanner(worker, node->path);
     if (!scanner && !options->inspect)
         return is_package ? link_first_member(scan) : LADE_OK;
 

@@ -14,6 +14,8 @@ typedef struct lade_worker {
     lade_arena arena; /* goes to the graph at the end */
     lade_diagnostics *diagnostics;
     lade_package_cache packages;
+    const char *last_extension; /* and its scanner, since files of one kind come in runs */
+    const lade_scanner *last_scanner;
     LADE_ARRAY(lade_edge) edges; /* of the document in hand */
 } lade_worker;
 
