@@ -138,6 +138,8 @@ static void faults_are_named_and_placed(void **state)
         {"version https://git-lfs.github.com/spec/v1", "Git LFS", "version"},
         {"\xff\xfe#", "UTF-16", "\xff"},
         {HEADER PRIM("string s = 'caf\xe9'"), "Latin-1", "\xe9"},
+        {HEADER PRIM("\u00a0asset a = @x@"), "U+00A0", "\u00a0"},
+        {HEADER "def \u201cA\u201d {}", "U+201C", "\u201c"},
         {HEADER "def 'A' {", "expected `}`, found the end", ""},
         {HEADER "def 'A' {} }", "expected `def`", "}"},
         {HEADER "/* def", "never closed", "/*"},

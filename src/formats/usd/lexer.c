@@ -3,6 +3,7 @@
 #include "base/number.h"
 
 #include <math.h>
+#include <utf8proc.h>
 
 enum { LONGEST_QUOTATION = 40 };
 
@@ -46,6 +47,20 @@ static bool check_encoding(lade_usd_lexer *lexer, const char *from, const char *
     return fail_at(lexer, from + bad, cause.message);
 }
 
+/* A pasted no-break space would otherwise turn `asset` into an unknown type, and hide its file. */
+static bool check_word(lade_usd_lexer *lexer, const char *from, const char *to)
+{
+    const char *stray = from + lade_usd_find_stray((lade_usd_span){from, (size_t)(to - from)});
+    if (stray == to || !check_encoding(lexer, from, to))
+        return stray == to;
+    utf8proc_int32_t character;
+    utf8proc_iterate((const uint8_t *)stray, to - stray, &character);
+    return lade_usd_fail(lexer->reader, LADE_MALFORMED, (size_t)(stray - lexer->start),
+                         "the character U+%04X is allowed only in strings, asset paths and "
+                         "comments; use plain spaces and quotes",
+                         (unsigned)character);
+}
+
 static const char *after_word(const char *at)
 {
     while (lade_usd_is_name_part(*at) || (*at == ':' && lade_usd_is_name_part(at[1])))
@@ -62,7 +77,7 @@ void lade_lex_set_unexpected(lade_usd_lexer *lexer, const char *what)
         found = "a comment that is never closed";
     else if ((unsigned char)*at < ' ' || *at == 0x7f)
         found = "a control character";
-    else if (!check_encoding(lexer, at, end))
+    else if (!check_word(lexer, at, end))
         return;
     size_t length = end == at ? 1 : (size_t)(end - at);
     length = lade_utf8_valid_prefix(at, length < LONGEST_QUOTATION ? length : LONGEST_QUOTATION);
@@ -118,7 +133,7 @@ bool lade_lex_word(lade_usd_span *out, lade_usd_lexer *lexer, const char *what)
     while (lade_usd_is_name_part(*at) || (*at == ':' && lade_usd_is_name_part(at[1])))
         bits |= (unsigned char)*at++;
     out->length = (size_t)(at - out->text);
-    return (bits < 0x80 || check_encoding(lexer, out->text, at)) && lade_lex_advance(lexer, at);
+    return (bits < 0x80 || check_word(lexer, out->text, at)) && lade_lex_advance(lexer, at);
 }
 
 /* Reads the C escape after a backslash. */

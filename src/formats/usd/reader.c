@@ -1,5 +1,7 @@
 #include "formats/usd/reader.h"
 
+#include <utf8proc.h>
+
 bool lade_usd_span_in(lade_usd_span span, const char *words)
 {
     while (*words) {
@@ -60,12 +62,36 @@ bool lade_usd_check_depth(lade_usd_reader *reader, size_t depth, size_t offset)
                          limit);
 }
 
+static bool belongs_in_name(utf8proc_int32_t character)
+{
+    utf8proc_category_t category = utf8proc_category(character);
+    /* Unassigned characters pass: a later Unicode may have made them letters. */
+    return category <= UTF8PROC_CATEGORY_NL || category == UTF8PROC_CATEGORY_PC ||
+           character == 0xB7 || character == 0x30FB; /* two middle dots */
+}
+
+size_t lade_usd_find_stray(lade_usd_span name)
+{
+    size_t at = 0;
+    while (at < name.length) {
+        const uint8_t *bytes = (const uint8_t *)name.text + at;
+        utf8proc_int32_t character;
+        utf8proc_ssize_t size = 1;
+        if (*bytes >= 0x80)
+            size = utf8proc_iterate(bytes, (utf8proc_ssize_t)(name.length - at), &character);
+        if (size < 0 || (size > 1 && !belongs_in_name(character)))
+            break;
+        at += (size_t)size;
+    }
+    return at;
+}
+
 bool lade_usd_is_prim_name(lade_usd_span name)
 {
     for (size_t i = 0; i < name.length; i++)
         if (!lade_usd_is_name_part(name.text[i]))
             return false;
-    return name.length && !lade_is_digit(name.text[0]);
+    return name.length && !lade_is_digit(name.text[0]) && lade_usd_find_stray(name) == name.length;
 }
 
 lade_usd_spec *lade_usd_new_spec(lade_usd_reader *reader, lade_usd_spec_kind kind,

@@ -77,6 +77,10 @@ static inline bool lade_usd_is_name_part(char c)
     return lade_usd_is_name_start(c) || lade_is_digit(c);
 }
 
+/* Those two pass every byte beyond ASCII. This finds where `name` first has one that is no part of
+ * a letter, digit or mark, as a no-break space is not; or else its length. */
+size_t lade_usd_find_stray(lade_usd_span name);
+
 bool lade_usd_is_prim_name(lade_usd_span name);
 
 lade_usd_spec *lade_usd_new_spec(lade_usd_reader *reader, lade_usd_spec_kind kind,

@@ -159,7 +159,8 @@ static bool parse_relationship(lade_usd_lexer *lexer)
 static bool parse_property(parser *p, lade_usd_span word)
 {
     lade_usd_lexer *lexer = &p->lexer;
-    while (lade_usd_span_in(word, "custom uniform varying config "))
+    while (lade_usd_span_is(word, "uniform") || lade_usd_span_is(word, "custom") ||
+           lade_usd_span_is(word, "varying") || lade_usd_span_is(word, "config"))
         if (!lade_lex_word(&word, lexer, "a type"))
             return false;
     return lade_usd_span_is(word, "rel") ? parse_relationship(lexer) : parse_attribute(p, word);
