@@ -26,3 +26,9 @@ show lade keygen --sign "$out/studio.key"
 show lade -C examples/game pack --verify --key "$out/game.key" --sign "$out/studio.key" \
     --out "$out/locked.pak"
 show lade verify --key "$out/game.key" --public-key "$out/studio.key.pub" "$out/locked.pak"
+
+moonbase=(-C examples/simulator/Moonbase --library ../library)
+show lade "${moonbase[@]}" pack --verify --out "$out/moonbase/data.pak" \
+    --library-out "$out/moonbase/library.pak"
+show lade -C "$out/moonbase/data.pak" --library "$out/moonbase/library.pak" \
+    stage twin://Moonbase/scenes/base.usda

@@ -34,3 +34,7 @@ foreach(file IN LISTS command_tests)
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
     set_tests_properties(cli/${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${test_environment}")
 endforeach()
+
+add_executable(simulator ${PROJECT_SOURCE_DIR}/examples/simulator/simulator.c)
+lade_product_target(simulator)
+target_link_libraries(simulator PRIVATE lade_static)

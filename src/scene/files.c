@@ -21,11 +21,6 @@ static lade_status check_image(void *user, lade_scan *scan, lade_node *node, con
                             "the file does not start as an image does", "export the image again");
 }
 
-static bool is_layer(const lade_node *node)
-{
-    return lade_path_has_extension(node->path, "usd usda usdc usdz");
-}
-
 /* A package's one edge, to its first member, counts as an arc. */
 static bool is_arc(const lade_scene_file *from, const lade_edge *edge)
 {
@@ -33,7 +28,7 @@ static bool is_arc(const lade_scene_file *from, const lade_edge *edge)
 }
 
 /* The file for a node, listed if it is new. NULL when memory is short. */
-static lade_scene_file *file_for(lade_scene_files *files, const lade_node *node, uint64_t depth,
+static lade_scene_file *file_for(lade_scene_files *files, const lade_node *node,
                                  lade_buffer *address)
 {
     lade_buffer_cut(address, 0);
@@ -48,8 +43,7 @@ static lade_scene_file *file_for(lade_scene_files *files, const lade_node *node,
     key.text = lade_arena_text(&files->arena, key.text, key.length);
     if (!file || !key.text)
         return NULL;
-    *file =
-        (lade_scene_file){.address = key.text, .node = node, .layer = node->parsed, .depth = depth};
+    *file = (lade_scene_file){.address = key.text, .node = node, .layer = node->parsed};
     if (file->layer)
         file->text = (lade_locator){.text = file->layer->data, .size = file->layer->size};
     return lade_map_put(&files->by_address, key, file) &&
@@ -76,9 +70,9 @@ static bool link_file(lade_scene_files *files, lade_scene_file *file, lade_buffe
         return false;
     for (uint32_t i = 0; i < node->edge_count; i++) {
         const lade_edge *edge = file->links[i].edge = &node->edges[i];
-        if (!edge->to || !is_arc(file, edge) || !is_layer(edge->to))
+        if (!edge->to || !is_arc(file, edge) || !lade_node_is_layer(edge->to))
             continue;
-        file->links[i].target = file_for(files, edge->to, file->depth + 1, scratch);
+        file->links[i].target = file_for(files, edge->to, scratch);
         if (!file->links[i].target)
             return false;
     }
@@ -88,26 +82,12 @@ static bool link_file(lade_scene_files *files, lade_scene_file *file, lade_buffe
 
 static lade_status list_layers(lade_scene_files *files, const lade_node *scene, lade_error *err)
 {
-    const lade_limits *limits = &files->arena.env->limits;
     lade_buffer scratch = {.env = files->arena.env};
-    bool complete = file_for(files, scene, 0, &scratch);
+    bool complete = file_for(files, scene, &scratch);
     for (size_t i = 0; complete && i < files->list.count; i++)
         complete = link_file(files, files->list.items[i], &scratch);
     lade_buffer_free(&scratch);
-    if (!complete)
-        return lade_fail_memory(err);
-
-    const lade_scene_file *first = files->list.items[0];
-    const lade_scene_file *last = files->list.items[files->list.count - 1];
-    if (files->list.count > limits->layers)
-        return lade_fail(err, LADE_LIMIT, "%s is over the limit layers (%" PRIu64 ")",
-                         first->address, limits->layers);
-    if (last->depth > limits->arc_depth)
-        return lade_fail(err, LADE_LIMIT,
-                         "the chain of arcs from %s to %s is over the limit arc_depth (%" PRIu64
-                         ")",
-                         first->address, last->address, limits->arc_depth);
-    return LADE_OK;
+    return complete ? LADE_OK : lade_fail_memory(err);
 }
 
 lade_status lade_scene_files_read(lade_scene_files *files, lade_context *context,
@@ -123,7 +103,7 @@ lade_status lade_scene_files_read(lade_scene_files *files, lade_context *context
         status = lade_graph_start_at(&scene, files->graph, address, "the scene", err);
     if (status)
         return status;
-    if (!is_layer(scene))
+    if (!lade_node_is_layer(scene))
         return lade_fail(err, LADE_UNSUPPORTED,
                          "%s is not a scene: a scene is a .usd, .usda, .usdc or .usdz file",
                          address);

@@ -24,7 +24,6 @@ typedef struct lade_scene_file {
     const lade_node *node;
     const lade_usd_layer *layer; /* NULL for a package, and for a layer that did not parse */
     lade_scene_link *links;      /* one for each edge, sorted by the authored text */
-    uint64_t depth;              /* its shortest chain of arcs */
     lade_locator text;           /* remembers the last place that was reported */
     /* Composition's own. */
     struct lade_layer_stack *stack; /* the one that arcs to this file share */

@@ -32,8 +32,10 @@ static lade_status sort_findings(lade_stage *stage, lade_diagnostics *gaps,
     lade_status status = LADE_OK;
     for (size_t i = 0; i < all->list.count && !status; i++) {
         const lade_diagnostic *found = &all->list.items[i];
-        if (found->code == LADE_UNSUPPORTED && found->severity == LADE_SEVERITY_WARNING)
-            continue; /* composition refuses it, if it comes to matter */
+        if (found->severity == LADE_SEVERITY_WARNING &&
+            (found->code == LADE_UNSUPPORTED || found->code == LADE_CYCLE) &&
+            concerns_layers(&stage->files, found))
+            continue; /* composition says so itself, if it comes to matter */
         bool is_gap = found->code == LADE_MISSING || found->code == LADE_CASE_MISMATCH;
         status = lade_diagnostics_add(!concerns_layers(&stage->files, found) ? others
                                       : is_gap                               ? gaps
