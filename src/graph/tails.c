@@ -1,9 +1,12 @@
 /* Drops the misses that are only the ends of paths, which the program completes with a folder. */
+#include "address/uri.h"
 #include "graph/walk.h"
+#include "sources/folder.h"
 
 static bool is_tail(const lade_edge *edge)
 {
-    return (edge->flags & LADE_REFERENCE_TAIL) && edge->status == LADE_MISSING && !edge->cause;
+    return (edge->flags & LADE_REFERENCE_TAIL) && edge->status == LADE_MISSING && !edge->cause &&
+           !lade_is_address(edge->authored);
 }
 
 /* `tails` gets each one as a key, with the graph as its value until a file is seen to end in it. */
@@ -21,7 +24,9 @@ static bool collect(lade_map *tails, lade_graph *graph)
 
 static bool match_ends(lade_map *tails, lade_node *node)
 {
-    for (const char *at = node->path; !node->barred && (at = strchr(at, '/'));) {
+    /* Less its folder, a mod's file has a whole path, and the game cannot count on it. */
+    const char *in_mod = lade_path_in_mod(node->path);
+    for (const char *at = in_mod ? in_mod : node->path; !node->barred && (at = strchr(at, '/'));) {
         lade_key end = lade_key_of_string(++at);
         if (lade_map_get(tails, end) && !lade_map_put(tails, end, node))
             return false;

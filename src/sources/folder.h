@@ -7,6 +7,13 @@
 /* The folder of a root that holds its mods. */
 #define LADE_MODS_FOLDER "Mods"
 
+/* What follows "Mods/ID/" in `path`, or NULL if it is in no mod's folder. */
+static inline const char *lade_path_in_mod(const char *path)
+{
+    const char *id = lade_path_below(path, LADE_MODS_FOLDER), *end = id ? strchr(id, '/') : NULL;
+    return end ? end + 1 : NULL;
+}
+
 /* A symbolic link is followed while it stays in the folder, or anywhere with `follow_links`. One
  * inside a mod must stay in that mod, whatever `follow_links` says. */
 lade_status lade_folder_source_open(lade_source **out, const lade_os *os, const char *path,
