@@ -143,6 +143,7 @@ class Shaders(ScannerTest):
             """, ["s/util/math.wesl", "s/util/noise.wgsl", "s/util/color.wesl", "s/fx/near.wesl",
                   "s/far.wesl", "s/inline.wgsl"], ["s/util/math.wgsl", "s/library/no.wesl"])
         self.assert_reports("a.wesl", "import package::gone::item;", "1:8 error missing")
+        self.assertIn("package::gone::item: gone.wesl", self.said)
         self.assert_reports("a.wesl", "import package::" + "{" * 100000, "1:274 error limit")
 
 

@@ -73,6 +73,9 @@ class Yaml(ScannerTest):
 
     def test_syntax_depth_and_encodings(self):
         self.assert_reports("a.yaml", "é: 1\nb:\n\t- c\n", "3:1 error malformed")
+        self.assertIn("not tabs", self.lade("check", status=1).err)
+        self.project("a.yaml", "a:\u00a01\nb: 2\n")
+        self.assertIn("no-break", self.lade("check", status=1).err)
         self.assert_reports("a.yaml", "[" * 200000, "1:257 error limit")
         self.assert_reports("a.yaml", "a: café\n".encode("latin-1"), "1:7 error malformed")
         self.assertIn("Latin-1", self.said)
@@ -106,6 +109,11 @@ d]].png]==], "--e.png", `it's {x}`) -- "no.png"
         self.assertIn("[pack] include", self.lade("check").err)
         self.write({"Assets/Data/a.toml": 'path = "maps/floors/1.lua"'})
         self.assertEqual(self.problems(), ["3:6 warning missing"])
+
+    def test_an_address_or_a_mods_path_is_never_completed(self):
+        self.assert_reports("a.lua", 'f("twin://Game/a.png")\nf("art/a.png")',
+                            "1:3 warning missing", "2:3 warning missing",
+                            files=["Mods/m/art/a.png"])
 
     def test_a_module_is_never_beside_its_caller(self):
         self.assert_reports("Assets/Scripts/ai/a.lua", 'require "b"', "1:9 warning missing",

@@ -1,15 +1,10 @@
 /* TOML manifests: any string may name a file. */
 #include "formats/toml/toml.h"
 #include "project/scanners/manifest.h"
+#include "roots/mod.h"
+#include "sources/folder.h"
 
 typedef enum manifest_role { GAME_DATA, SPRITE_SHEETS, DATASETS, MOD, SETTINGS } manifest_role;
-
-static bool is_mod_manifest(const char *path)
-{
-    const char *in_mods = lade_path_below(path, "Mods");
-    const char *in_mod = in_mods ? strchr(in_mods, '/') : NULL;
-    return in_mod && strcmp(in_mod, "/mod.toml") == 0;
-}
 
 static manifest_role role_of(const char *path)
 {
@@ -17,7 +12,7 @@ static manifest_role role_of(const char *path)
     /* In a folder, these are another Twin's; but among the assets they are data like any other. */
     if (strcmp(name, "twin.toml") == 0 || strcmp(name, "Assets.toml") == 0)
         return strstr(path, "Assets/") ? GAME_DATA : SETTINGS;
-    if (is_mod_manifest(path))
+    if (lade_path_in_mod(path) == name && strcmp(name, LADE_MOD_MANIFEST) == 0)
         return MOD;
     if (lade_path_below(path, "manifests") == name)
         return DATASETS;

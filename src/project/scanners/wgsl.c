@@ -110,7 +110,8 @@ static lade_status refer_candidates(wgsl_scan *wgsl, size_t first, const char *s
                                 .flags = flags,
                                 .offset = (size_t)(start - wgsl->text),
                                 .length = (size_t)(wgsl->at - start)};
-    return lade_refer(wgsl->scan, reference);
+    reference.authored = lade_arena_text(&wgsl->candidate_text, start, reference.length);
+    return reference.authored ? lade_refer(wgsl->scan, reference) : LADE_NO_MEMORY;
 }
 
 /* The last name of a path is an item of the module before it, or a module itself. */

@@ -153,6 +153,18 @@ static lade_status on_event(yaml_scan *yaml, const yaml_event_t *event)
     }
 }
 
+/* libyaml says what it expected, which seldom shows these slips. */
+static const char *fix_at(const char *fault, const char *text)
+{
+    if (*fault == '\t')
+        return "indent with spaces, not tabs";
+    if (*fault && strchr("@`%", *fault))
+        return "put text that starts with this character in quotes";
+    if (strstr(text, ":\xC2\xA0") || strstr(text, "\n\xC2\xA0"))
+        return "the file has no-break spaces; type plain ones after colons and to indent";
+    return *fault == ':' ? "check the indentation, and quote text that holds `: `" : NULL;
+}
+
 static lade_status report_failure(yaml_scan *yaml, const yaml_parser_t *parser)
 {
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
@@ -166,8 +178,8 @@ static lade_status report_failure(yaml_scan *yaml, const yaml_parser_t *parser)
                        parser->context, parser->context_mark.line + 1);
     else
         lade_error_set(&cause, LADE_MALFORMED, "%s", parser->problem);
-    const char *fix = yaml->text[offset] == '\t' ? "indent with spaces, not tabs" : NULL;
-    return lade_scan_malformed(yaml->scan, offset, cause.message, fix);
+    return lade_scan_malformed(yaml->scan, offset, cause.message,
+                               fix_at(yaml->text + offset, yaml->text));
 }
 
 static lade_status read_events(yaml_scan *yaml, yaml_parser_t *parser)
