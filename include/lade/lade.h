@@ -17,5 +17,6 @@
 #include <lade/sprites.h>
 #include <lade/stage.h>
 #include <lade/status.h>
+#include <lade/transport.h>
 
 #endif

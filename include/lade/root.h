@@ -11,6 +11,7 @@
 #define LADE_ROOT_H
 
 #include <lade/context.h>
+#include <lade/transport.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -39,7 +40,10 @@ enum {
     LADE_MOUNT_UNSIGNED_LOOSE = 1 << 5,
     LADE_MOUNT_UNSIGNED_MODS = 1 << 6,
     /* Use the keys only on packs that are encrypted or signed, and accept the others too. */
-    LADE_MOUNT_KEYS_IF_NEEDED = 1 << 7
+    LADE_MOUNT_KEYS_IF_NEEDED = 1 << 7,
+    /* For loose files on a server: ask for `twin.toml`, to take the Twin's name from it. Without it
+     * the mount sends no request, and the name is the last one in the URL. */
+    LADE_MOUNT_REMOTE_MANIFEST = 1 << 8
 };
 
 /* Everything here is copied. */
@@ -52,16 +56,19 @@ typedef struct lade_mount_options {
      * With `public_key` only packs that it signed are served. */
     const uint8_t *key, *public_key;
     const uint8_t *identity_key, *identity_public_key;
-    const char *identity_pack; /* NULL: `identity.pak` in a root that is a folder */
+    const char *identity_pack;       /* NULL: `identity.pak` in a root that is a folder */
+    const lade_transport *transport; /* lets the location, and each pack above, be a URL */
 } lade_mount_options;
 #define LADE_MOUNT_OPTIONS_INIT LADE_OPTIONS_INIT(lade_mount_options)
 
 /* Mounts a folder or a pack, named by its path or `file:` URI. Packs are opened now, once; a
- * replacement is seen by the next mount.
+ * replacement is seen by the next mount. With a transport it may be a URL: loose files if it ends
+ * in `/`, and else one pack.
  * Threads: any.
  * Errors:  LADE_MISSING, LADE_DENIED, LADE_MALFORMED (twin.toml), LADE_CORRUPT, LADE_KEY_NEEDED,
  *          LADE_WRONG_KEY, LADE_BAD_SIGNATURE, LADE_WRONG_ROLE, LADE_CONFLICT (a second library),
- *          and those of lade_root_set_mods. */
+ *          LADE_NETWORK, LADE_UNSUPPORTED (no transport, or a server that ignores ranges), and
+ *          those of lade_root_set_mods. */
 LADE_API lade_status lade_mount(lade_root **out, lade_context *context, const char *location,
                                 const lade_mount_options *options, lade_error *err);
 

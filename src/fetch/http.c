@@ -1,6 +1,6 @@
 #include "fetch/http.h"
 
-#include "base/text.h"
+#include "sources/remote_transfer.h"
 
 enum { MOST_REDIRECTS = 20, FIRST_WAIT_MS = 200, LONGEST_WAIT_MS = 60000, DAY_SECONDS = 86400 };
 
@@ -58,26 +58,11 @@ const char *lade_http_header(const lade_http *http, const char *name)
     return curl_easy_header(http->curl, name, 0, CURLH_HEADER, -1, &header) ? NULL : header->value;
 }
 
-static bool take_number(const char **at, uint64_t *out, char end)
-{
-    size_t digits = strspn(*at, "0123456789");
-    if (!digits || digits > 18 || (*at)[digits] != end)
-        return false;
-    for (*out = 0; digits--; ++*at)
-        *out = *out * 10 + (uint64_t)(**at - '0');
-    ++*at;
-    return true;
-}
-
 bool lade_http_content_range(const lade_http *http, uint64_t *first, uint64_t *last,
                              uint64_t *total)
 {
     const char *at = lade_http_header(http, "Content-Range");
-    if (!at || !lade_starts_with_any_case(at, "bytes "))
-        return false;
-    at += strlen("bytes ");
-    return take_number(&at, first, '-') && take_number(&at, last, '/') &&
-           take_number(&at, total, '\0') && *first <= *last && *last < *total;
+    return at && lade_parse_content_range(at, first, last, total);
 }
 
 static bool is_transient(CURLcode result)

@@ -45,6 +45,14 @@ void lade_pool_destroy(lade_pool *pool)
     lade_free(pool->env, pool);
 }
 
+bool lade_pool_is_closing(lade_pool *pool)
+{
+    lade_mutex_lock(&pool->mutex);
+    bool closing = pool->closing;
+    lade_mutex_unlock(&pool->mutex);
+    return closing;
+}
+
 size_t lade_pool_width(const lade_pool *pool)
 {
     return pool->width;

@@ -19,6 +19,9 @@ lade_pool *lade_pool_create(const lade_env *env, size_t width);
 /* Waits for the jobs that were submitted. Accepts NULL. */
 void lade_pool_destroy(lade_pool *pool);
 
+/* Whether lade_pool_destroy is waiting, so that a long job should give up. */
+bool lade_pool_is_closing(lade_pool *pool);
+
 /* How many threads one call may work on, its own included. */
 size_t lade_pool_width(const lade_pool *pool);
 

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "roots/root.h"
 #include "sources/folder.h"
+#include "sources/remote.h"
 #include "sources/subtree.h"
 #include "sources/zip.h"
 
@@ -79,9 +80,15 @@ static lade_status open_folder(lade_source **out, lade_mod_set *set, lade_source
                                const char *id, lade_error *err)
 {
     const char *folder = lade_arena_format(&set->arena, "%s/%s", LADE_MODS_FOLDER, id);
-    if (!folder)
+    const char *manifest =
+        lade_arena_format(&set->arena, "%s/%s/%s", LADE_MODS_FOLDER, id, LADE_MOD_MANIFEST);
+    if (!folder || !manifest)
         return lade_fail_memory(err);
-    lade_status status = holder->ops->list(holder, folder, stop_at_once, NULL, err);
+    uint64_t size;
+    /* A server shows no folders, so there a mod is known by its manifest. */
+    lade_status status = lade_source_is_remote_folder(holder)
+                             ? holder->ops->stat(&size, holder, lade_key_of_string(manifest), err)
+                             : holder->ops->list(holder, folder, stop_at_once, NULL, err);
     return status && status != LADE_CANCELLED ? status
                                               : lade_subtree_source_open(out, holder, folder, err);
 }

@@ -7,6 +7,7 @@
 #include "sources/indexed.h"
 #include "sources/memory.h"
 #include "sources/pack.h"
+#include "sources/remote.h"
 
 typedef struct mounting {
     lade_root *root;
@@ -48,7 +49,7 @@ static lade_status add_tier(mounting *m, lade_tier tier)
     return lade_fail_memory(m->err);
 }
 
-/* The pack at `path`: in the root's folder if `in_base`, and else on disk. */
+/* The pack at `path`: in the root's folder if `in_base`, and else on disk or a server. */
 static lade_status open_pack(lade_source **out, mounting *m, const char *path, bool in_base,
                              lade_pak_role role, lade_error *err)
 {
@@ -57,10 +58,14 @@ static lade_status open_pack(lade_source **out, mounting *m, const char *path, b
     lade_pak_keys keys = {identity ? options->identity_key : options->key,
                           identity ? options->identity_public_key : options->public_key, lenient,
                           lenient};
+    lade_file file = {0};
+    if (lade_is_url(path)) {
+        lade_status status = lade_remote_pack_open(&file, m->os, options->transport, path, err);
+        return status ? status : lade_open_pack_as(out, &file, file.source->name, &keys, role, err);
+    }
     lade_path name;
     if (!lade_path_child(&name, in_base ? m->base->name : "", path))
         return lade_fail(err, LADE_LIMIT, "the path of %s is too long", path);
-    lade_file file = {0};
     lade_status status = in_base ? m->base->ops->open(&file, m->base, lade_key_of_string(path), err)
                                  : lade_disk_file_open(&file, m->os, path, err);
     return status ? status : lade_open_pack_as(out, &file, name.text, &keys, role, err);
@@ -80,7 +85,9 @@ static lade_status add_pack(mounting *m, const char *path, bool in_base)
 /* A folder that is both a Twin and the library holds the Twin's data.pak. */
 static lade_status leaves_data_pack(bool *out, mounting *m)
 {
-    *out = false;
+    *out = lade_source_is_remote_folder(m->base); /* a server is not searched for packs */
+    if (*out)
+        return LADE_OK;
     if (m->options.flags & LADE_MOUNT_AUTHORING)
         return lade_has_own_sources(out, m->base, m->err);
     if (!lade_root_is_library(m->root))
@@ -109,7 +116,9 @@ static lade_status add_packs(mounting *m, const char *pack)
 /* The game can start without its identity pack, so a fault waits for the first identity read. */
 static lade_status open_identity(mounting *m, const char *path)
 {
-    if (!path && (!m->base || (m->options.flags & LADE_MOUNT_AUTHORING)))
+    size_t flags = m->options.flags;
+    bool unasked = lade_source_is_remote_folder(m->base) && !(flags & LADE_MOUNT_IDENTITY_ONLY);
+    if (!path && (!m->base || unasked || (flags & LADE_MOUNT_AUTHORING)))
         return LADE_OK;
     lade_error fault;
     lade_status status = open_pack(&m->root->identity, m, path ? path : LADE_IDENTITY_PACK, !path,
@@ -157,11 +166,14 @@ static lade_status choose_name(mounting *m, bool read_manifest, const char *fold
     lade_manifest manifest = {0};
     const char *name = NULL;
     lade_status status = LADE_OK;
-    if (read_manifest) {
+    bool remote = lade_source_is_remote_folder(m->base);
+    if (read_manifest && (!remote || (m->options.flags & LADE_MOUNT_REMOTE_MANIFEST))) {
         status = lade_manifest_load(&manifest, m->base, LADE_TWIN_MANIFEST, m->err);
         if (!status)
             status = lade_manifest_twin_name(&name, &manifest, m->err);
-        if (status == LADE_MALFORMED && (m->options.flags & LADE_MOUNT_AUTHORING))
+        /* Many servers refuse what they do not have. */
+        if ((status == LADE_DENIED && remote) ||
+            (status == LADE_MALFORMED && (m->options.flags & LADE_MOUNT_AUTHORING)))
             status = LADE_OK;
         status = lade_manifest_locate(&manifest, status, m->base->name, LADE_TWIN_MANIFEST, m->err);
     }
@@ -200,7 +212,9 @@ static lade_status add_datasets(mounting *m, bool loose)
     lade_catalog_options options = {
         .own = own,
         .twin_folder = m->base && !lade_root_is_library(root) ? root->location : NULL,
-        .owner = root->location ? root->location : root->display_name,
+        .owner = root->location ? root->location
+                 : root->url    ? root->url
+                                : root->display_name,
         .is_library = lade_root_is_library(root),
         .live = !(root->flags & LADE_MOUNT_RELEASE),
         .refuses_cache = !m->serves_unsigned};
@@ -300,11 +314,35 @@ static lade_status mount_path(mounting *m, const char *path)
     return status ? status : assemble(m, folder ? NULL : path, lade_path_name(real.data));
 }
 
+static lade_status mount_url(mounting *m, const char *location)
+{
+    const lade_env *env = m->os->env;
+    lade_buffer name = {.env = env};
+    lade_url url;
+    lade_status status = lade_url_parse(&url, env, location, m->err);
+    if (!status) {
+        lade_url_add_decoded(&name, lade_path_name(url.shown.data));
+        m->root->url = lade_copy_text(env, url.shown.data, url.shown.size);
+        status = m->root->url && !name.failed ? LADE_OK : lade_fail_memory(m->err);
+    }
+    if (!status && url.is_folder) {
+        m->root->flags &= ~(size_t)LADE_MOUNT_RELEASE; /* it cannot be indexed */
+        status = lade_remote_folder_open(&m->base, m->os, m->options.transport, &url, m->err);
+    }
+    if (!status)
+        status = assemble(m, url.is_folder ? NULL : location, lade_buffer_text(&name));
+    lade_url_free(&url);
+    lade_buffer_free(&name);
+    return status;
+}
+
 static lade_status mount_location(mounting *m, const char *location)
 {
     lade_scheme scheme = lade_scheme_of(location);
     if (scheme == LADE_SCHEME_NONE)
         return mount_path(m, location);
+    if (scheme == LADE_SCHEME_OTHER)
+        return mount_url(m, location);
     if (scheme != LADE_SCHEME_FILE)
         return lade_fail(m->err, LADE_UNSUPPORTED, "cannot mount %s: a root is a folder or a pack",
                          location);

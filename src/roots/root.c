@@ -53,6 +53,7 @@ void lade_root_free(lade_root *root)
     lade_free(env, root->identity_fault);
     lade_free(env, root->display_name);
     lade_free(env, root->location);
+    lade_free(env, root->url);
     lade_free(env, root);
 }
 

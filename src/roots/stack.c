@@ -4,6 +4,7 @@
 #include "datasets/source.h"
 #include "roots/root.h"
 #include "sources/folder.h"
+#include "sources/remote.h"
 
 typedef struct indexing {
     lade_stack *stack;
@@ -110,8 +111,8 @@ static lade_status note_own_source(void *user, const char *name, lade_entry_type
 
 lade_status lade_has_own_sources(bool *out, lade_source *base, lade_error *err)
 {
-    *out = false;
-    return base ? base->ops->list(base, "", note_own_source, out, err) : LADE_OK;
+    *out = lade_source_is_remote_folder(base);
+    return base && !*out ? base->ops->list(base, "", note_own_source, out, err) : LADE_OK;
 }
 
 lade_status lade_stack_authored(lade_stack **out, const lade_stack *stack, lade_error *err)

@@ -1,0 +1,28 @@
+/* The URL of a root on a server. Unlike an address, it is percent-encoded. */
+#ifndef LADE_ADDRESS_URL_H
+#define LADE_ADDRESS_URL_H
+
+#include "base/buffer.h"
+
+typedef struct lade_url {
+    lade_buffer target; /* up to the query, with whatever no URL may hold escaped */
+    lade_buffer query;  /* with its `?`, or empty */
+    lade_buffer shown;  /* for messages: no password, no query and no `/` at its end */
+    bool is_folder;
+} lade_url;
+
+/* `text` has a scheme and `//`. Free `*out` in any case. Errors: LADE_BAD_ADDRESS, LADE_NO_MEMORY.
+ */
+lade_status lade_url_parse(lade_url *out, const lade_env *env, const char *text, lade_error *err);
+void lade_url_free(lade_url *url);
+
+/* Whether it is the URL of something on a server, and not an address or a path. */
+bool lade_is_url(const char *text);
+
+/* Adds literal text with each byte outside `A-Za-z0-9._~/-` as %XX. */
+void lade_url_add_encoded(lade_buffer *out, const char *text);
+
+/* Adds `text` with each %XX but %00 undone. */
+void lade_url_add_decoded(lade_buffer *out, const char *text);
+
+#endif
