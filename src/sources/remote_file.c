@@ -13,7 +13,7 @@ enum {
     LEAST_AHEAD = 16 << 10,
     MOST_AHEAD = 4 << 20,
     GROWTH = 4,               /* bytes read ahead, for each such byte nearby that proved useful */
-    NEIGHBOURHOOD = 256 << 10 /* how far off a span still counts as nearby */
+    NEIGHBOURHOOD = 256 << 10 /* within which even an unused span is nearby */
 };
 
 typedef struct span {
@@ -144,14 +144,19 @@ static bool insert(lade_remote_file *file, span added)
 static uint64_t read_ahead(const lade_remote_file *file, uint64_t offset, uint64_t end)
 {
     uint64_t ahead = LEAST_AHEAD;
-    for (size_t i = search(file, offset - least(offset, NEIGHBOURHOOD));
-         i < file->spans.count && file->spans.items[i].offset < end + NEIGHBOURHOOD; i++)
-        ahead += LEAST_AHEAD + (uint64_t)GROWTH * file->spans.items[i].useful;
+    for (size_t i = search(file, offset - least(offset, MOST_AHEAD));
+         i < file->spans.count && file->spans.items[i].offset < end + MOST_AHEAD; i++) {
+        const span *s = &file->spans.items[i];
+        uint64_t earned = LEAST_AHEAD + (uint64_t)GROWTH * s->useful;
+        uint64_t distance = s->offset < offset ? offset - end_of(s) : s->offset - end;
+        if (distance < NEIGHBOURHOOD + earned)
+            ahead += earned;
+    }
     return least(ahead, MOST_AHEAD);
 }
 
-/* What to ask for when `offset` is in the gap before span `next`. Whatever does not fit after the
- * read goes before it, which serves a reader that moves backwards. */
+/* What to ask for when `offset` is in the gap before span `next`. A short gap behind the read is
+ * closed, and what does not fit after it goes before it, for a reader that moves backwards. */
 static span plan(const lade_remote_file *file, size_t next, uint64_t offset, size_t size)
 {
     const span *spans = file->spans.items;
@@ -159,7 +164,9 @@ static span plan(const lade_remote_file *file, size_t next, uint64_t offset, siz
     uint64_t gap_end = next < file->spans.count ? spans[next].offset : file->version.size;
     uint64_t end = least(offset + size, gap_end);
     uint64_t ahead = offset < file->opening.head_size ? 0 : read_ahead(file, offset, end);
-    uint64_t after = least(ahead, gap_end - end), before = least(ahead - after, offset - gap_start);
+    uint64_t skipped = offset - gap_start;
+    uint64_t after = least(ahead - (skipped <= ahead / 2 ? skipped : 0), gap_end - end);
+    uint64_t before = least(ahead - after, skipped);
     return (span){.offset = offset - before, .size = (size_t)(before + (end - offset) + after)};
 }
 

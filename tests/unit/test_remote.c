@@ -170,7 +170,7 @@ static void neighbours_share_requests_in_any_order(void **state)
     } rows[] = {{1000, 1, 15, (size_t)8 * MIB},
                 {1000, 999, 15, (size_t)8 * MIB},
                 {1000, 617, 40, (size_t)8 * MIB},
-                {10000, 997, 120, (size_t)21 * MIB}};
+                {10000, 997, 300, (size_t)21 * MIB}};
     for (size_t r = 0; r < LADE_COUNT(rows); r++) {
         test_server server;
         lade_root *root = start(&server, f, PACK);
