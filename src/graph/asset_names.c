@@ -5,7 +5,8 @@
 
 /* docs/formats.md lists these. */
 static const char asset_extensions[] =
-    "png jpg jpeg gif bmp tga webp avif qoi dds ktx ktx2 basis astc pvr tif tiff exr hdr svg ico psd "
+    "png jpg jpeg gif bmp tga webp avif qoi dds ktx ktx2 basis astc pvr tif tiff exr hdr svg ico "
+    "psd "
     "ase aseprite "
     "wav ogg oga opus mp3 flac aac m4a aif aiff mid midi mod xm s3m bank "
     "mp4 webm ogv mkv mov avi bik "

@@ -63,15 +63,17 @@ void lade_graph_free(lade_graph *graph)
     lade_free(env, graph);
 }
 
-lade_status lade_graph_report(lade_diagnostics *list, const lade_graph_root *owner, const char *path,
-                              lade_diagnostic diagnostic, lade_locator *text, size_t offset)
+lade_status lade_graph_report(lade_diagnostics *list, const lade_graph_root *owner,
+                              const char *path, lade_diagnostic diagnostic, lade_locator *text,
+                              size_t offset)
 {
     char *address = lade_format(&list->env, "%s%s", owner->root->prefix, path);
     if (!address)
         return LADE_NO_MEMORY;
     diagnostic.file = address;
-    lade_status status = text && text->text ? lade_diagnostics_add_at(list, &diagnostic, text, offset)
-                                            : lade_diagnostics_add(list, &diagnostic);
+    lade_status status = text && text->text
+                             ? lade_diagnostics_add_at(list, &diagnostic, text, offset)
+                             : lade_diagnostics_add(list, &diagnostic);
     lade_free(&list->env, address);
     return status;
 }
@@ -95,7 +97,8 @@ static lade_status load_settings(lade_graph *graph, lade_graph_root *owner)
     return status;
 }
 
-static lade_status pin_new(lade_graph_root **out, lade_graph *graph, lade_root *root, lade_error *err)
+static lade_status pin_new(lade_graph_root **out, lade_graph *graph, lade_root *root,
+                           lade_error *err)
 {
     const lade_env *env = &graph->context->env;
     lade_graph_root *owner = lade_alloc(env, sizeof *owner);
@@ -117,7 +120,8 @@ static lade_status pin_new(lade_graph_root **out, lade_graph *graph, lade_root *
     return status;
 }
 
-lade_status lade_graph_pin(lade_graph_root **out, lade_graph *graph, lade_root *root, lade_error *err)
+lade_status lade_graph_pin(lade_graph_root **out, lade_graph *graph, lade_root *root,
+                           lade_error *err)
 {
     *out = NULL;
     lade_mutex_lock(&graph->setup_mutex);

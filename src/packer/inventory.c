@@ -39,7 +39,8 @@ static bool is_word_character(char c)
 static void add_name(inventory *v, const char *name)
 {
     for (const char *c = name; *c; c++) {
-        bool inside_word = *c == '_' && c > name && is_word_character(c[-1]) && is_word_character(c[1]);
+        bool inside_word =
+            *c == '_' && c > name && is_word_character(c[-1]) && is_word_character(c[1]);
         if ((uint8_t)*c < ' ' || strchr("<>&\x7F", *c))
             lade_buffer_add_format(&v->text, "&#%d;", *c);
         else if (strchr("\\`*_[]|~$", *c) && !inside_word)
@@ -67,7 +68,8 @@ static void add_referrer(inventory *v, const lade_edge *edge)
 static const char *kind_of(const lade_node *node)
 {
     const char *kind = lade_file_kind(node->path);
-    return node->kind && (strcmp(kind, "data") == 0 || strcmp(kind, "text") == 0) ? node->kind : kind;
+    return node->kind && (strcmp(kind, "data") == 0 || strcmp(kind, "text") == 0) ? node->kind
+                                                                                  : kind;
 }
 
 /* `stored` is NULL if this run did not pack the file. */
@@ -175,9 +177,10 @@ static void add_externals(inventory *v)
         for (uint32_t e = 0; e < node->edge_count; e++) {
             if (!node->edges[e].external)
                 continue;
-            lade_buffer_add_string(&v->text, any ? "| "
-                                                 : "\n## External: another program supplies these\n\n"
-                                                   "| reference | written as |\n| --- | --- |\n| ");
+            lade_buffer_add_string(&v->text,
+                                   any ? "| "
+                                       : "\n## External: another program supplies these\n\n"
+                                         "| reference | written as |\n| --- | --- |\n| ");
             any = true;
             add_name(v, node->edges[e].authored);
             lade_buffer_add_string(&v->text, " | ");
@@ -188,8 +191,8 @@ static void add_externals(inventory *v)
     }
 }
 
-lade_status lade_inventory_write(lade_output *output, const lade_packing *packing, const char *target,
-                                 lade_error *err)
+lade_status lade_inventory_write(lade_output *output, const lade_packing *packing,
+                                 const char *target, lade_error *err)
 {
     const lade_project *project = packing->project;
     inventory v = {packing, project->graph, output, {.env = project->env}, LADE_OK, err};
@@ -199,12 +202,15 @@ lade_status lade_inventory_write(lade_output *output, const lade_packing *packin
     lade_buffer_add_format(&v.text, "\n\nMode: %s. Left out: %zu. ", lade_project_mode(project),
                            packing->left_out);
     if (packing->own.pack_bytes)
-        lade_buffer_add_format(&v.text, "The pack has %" PRIu64 " bytes. ", packing->own.pack_bytes);
-    lade_buffer_add_string(&v.text, "Sizes are in bytes; a file equal to an earlier one stores 0.\n");
+        lade_buffer_add_format(&v.text, "The pack has %" PRIu64 " bytes. ",
+                               packing->own.pack_bytes);
+    lade_buffer_add_string(&v.text,
+                           "Sizes are in bytes; a file equal to an earlier one stores 0.\n");
     add_totals(&v);
     add_shipment(&v, &packing->own, "Files");
     add_shipment(&v, &packing->library,
-                 packing->library.pack_bytes ? "In the library's pack" : "Needed from the installed library");
+                 packing->library.pack_bytes ? "In the library's pack"
+                                             : "Needed from the installed library");
     add_other_twins(&v);
     add_externals(&v);
     flush(&v, 0);

@@ -5,7 +5,7 @@
 #include "packer/pack.h"
 
 /* Begins, fills and syncs `output`. The caller commits and discards it. */
-lade_status lade_inventory_write(lade_output *output, const lade_packing *packing, const char *target,
-                                 lade_error *err);
+lade_status lade_inventory_write(lade_output *output, const lade_packing *packing,
+                                 const char *target, lade_error *err);
 
 #endif

@@ -13,12 +13,14 @@ static lade_status gather(lade_shipment *shipment, lade_packing *packing, bool o
     const lade_project *project = packing->project;
     shipment->packing = packing;
     shipment->owner = of_library ? NULL : project->twin;
-    if (!of_library && !lade_array_reserve(project->env, &shipment->inputs, project->twin->nodes.count))
+    if (!of_library &&
+        !lade_array_reserve(project->env, &shipment->inputs, project->twin->nodes.count))
         return lade_fail_memory(err);
     for (size_t i = 0; i < project->graph->nodes.count; i++) {
         const lade_node *node = project->graph->nodes.items[i];
         bool own = node->owner == project->twin;
-        if (!lade_node_ships(node) || (of_library ? own || !lade_root_is_library(node->owner->root) : !own))
+        if (!lade_node_ships(node) ||
+            (of_library ? own || !lade_root_is_library(node->owner->root) : !own))
             continue;
         lade_pack_input input = {.path = node->path,
                                  .size = node->size,
@@ -36,7 +38,8 @@ static lade_status gather(lade_shipment *shipment, lade_packing *packing, bool o
 static lade_status open_input(void *user, lade_file *out, const char *path, lade_error *err)
 {
     const lade_shipment *shipment = user;
-    lade_status status = lade_stack_open(out, shipment->owner->stack, lade_key_of_string(path), err);
+    lade_status status =
+        lade_stack_open(out, shipment->owner->stack, lade_key_of_string(path), err);
     return status == LADE_MISSING
                ? lade_fail(err, LADE_CHANGED, "%s was removed while it was being packed", path)
                : status;
@@ -94,7 +97,7 @@ static lade_status write_outputs(lade_packing *packing, lade_error *err)
 {
     const lade_project *project = packing->project;
     const lade_pack_options *options = &project->options.pack;
-    lade_pak_role role = lade_project_is_identity_pack(project)     ? LADE_PAK_IDENTITY
+    lade_pak_role role = lade_project_is_identity_pack(project)      ? LADE_PAK_IDENTITY
                          : lade_root_is_library(project->twin->root) ? LADE_PAK_LIBRARY
                                                                      : LADE_PAK_TWIN;
     bool real = !(options->flags & LADE_PACK_DRY_RUN);
@@ -129,14 +132,15 @@ static lade_status settle_options(lade_packing *packing, lade_pack_options *opti
     if (!options->out && !root->location && !(options->flags & LADE_PACK_DRY_RUN))
         return lade_fail(err, LADE_BAD_ARGUMENT, "this root has no folder, so name the output");
     if (!options->out && root->location) {
-        packing->out = lade_format(&root->context->env, "%s/%s", root->location,
-                                   options->flags & LADE_PACK_IDENTITY ? LADE_IDENTITY_PACK
-                                                                       : LADE_DATA_PACK);
+        packing->out =
+            lade_format(&root->context->env, "%s/%s", root->location,
+                        options->flags & LADE_PACK_IDENTITY ? LADE_IDENTITY_PACK : LADE_DATA_PACK);
         options->out = packing->out;
         if (!options->out)
             return lade_fail_memory(err);
     }
-    if (same_text(options->out, options->inventory_out) || same_text(options->out, options->library_out) ||
+    if (same_text(options->out, options->inventory_out) ||
+        same_text(options->out, options->library_out) ||
         same_text(options->inventory_out, options->library_out))
         return lade_fail(err, LADE_BAD_ARGUMENT, "two outputs have the same path");
     return LADE_OK;
@@ -156,8 +160,8 @@ static lade_status refuse_if_pointless(const lade_packing *packing, lade_error *
     return LADE_OK;
 }
 
-lade_status lade_packing_run(lade_packing *out, lade_root *root, const lade_project_options *options,
-                             lade_error *err)
+lade_status lade_packing_run(lade_packing *out, lade_root *root,
+                             const lade_project_options *options, lade_error *err)
 {
     *out = (lade_packing){.env = root ? &root->context->env : NULL};
     lade_project_options settled = *options;

@@ -24,8 +24,8 @@ typedef struct lade_packing {
 } lade_packing;
 
 /* lade_pack, with what it learned left in `*out`, which must stay in place. Free it in any case. */
-lade_status lade_packing_run(lade_packing *out, lade_root *root, const lade_project_options *options,
-                             lade_error *err);
+lade_status lade_packing_run(lade_packing *out, lade_root *root,
+                             const lade_project_options *options, lade_error *err);
 void lade_packing_free(lade_packing *packing);
 
 #endif

@@ -3,7 +3,8 @@
 
 static const char *const manifest_paths[] = {"Assets/Data/sfx.toml", "Assets/Data/music.toml"};
 
-/* Maps each id to its `path`: a table has an `id`, or is named for one. The reader bounds the depth. */
+/* Maps each id to its `path`: a table has an `id`, or is named for one. The reader bounds the
+ * depth. */
 static bool index_sounds(lade_map *paths, const lade_value *value)
 {
     const lade_value *path = lade_value_get(value, "path");

@@ -64,7 +64,8 @@ static lade_status compare_with_game(search *s, const mod_file *file)
     lade_key path = lade_key_of_string(file->path);
     if (file->tier->kind == LADE_COPY_PACKED_MOD && is_loose(s, path))
         return warn(s, file, LADE_CONFLICT,
-                    lade_arena_format(&s->arena, "this loose file hides the copy in the mod %s, in %s",
+                    lade_arena_format(&s->arena,
+                                      "this loose file hides the copy in the mod %s, in %s",
                                       file->tier->mod, file->tier->source->name),
                     "remove the loose file, or put the mod on disk in Mods/");
     uint64_t size;
@@ -74,12 +75,13 @@ static lade_status compare_with_game(search *s, const mod_file *file)
     lade_status status = lade_near_find(&hint, &s->finder, file->path);
     if (status || hint.kind != LADE_NEAR_CASE)
         return status;
-    return warn(s, file, LADE_CASE_MISMATCH,
-                lade_arena_format(&s->arena,
-                                  "the mod %s spells this file in another letter case than the game's "
-                                  "%s, so it replaces nothing",
-                                  file->tier->mod, hint.path.text),
-                "rename the mod's file");
+    return warn(
+        s, file, LADE_CASE_MISMATCH,
+        lade_arena_format(&s->arena,
+                          "the mod %s spells this file in another letter case than the game's "
+                          "%s, so it replaces nothing",
+                          file->tier->mod, hint.path.text),
+        "rename the mod's file");
 }
 
 static lade_status collect_all(search *s, lade_error *err)
@@ -98,7 +100,8 @@ static lade_status collect_all(search *s, lade_error *err)
     }
     lade_array_sort(&s->files, compare);
     return status ? status
-                  : lade_stack_create(&s->game, stack->root, stack->base, own, own_count, NULL, 0, err);
+                  : lade_stack_create(&s->game, stack->root, stack->base, own, own_count, NULL, 0,
+                                      err);
 }
 
 static lade_status examine(search *s, lade_conflict_fn *visit, void *user, lade_error *err)

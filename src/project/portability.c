@@ -16,10 +16,11 @@ static lade_status check_path(lade_project *project, const lade_node *node, cons
             continue;
         lade_diagnostic diagnostic = {
             .code = LADE_NOT_PORTABLE,
-            .message = lade_arena_format(&project->arena, "the name '%.*s' %s", (int)length, name, fault),
+            .message =
+                lade_arena_format(&project->arena, "the name '%.*s' %s", (int)length, name, fault),
             .fix = "rename it"};
-        return diagnostic.message ? lade_graph_report(project->graph->diagnostics, node->owner, path,
-                                                      diagnostic, NULL, 0)
+        return diagnostic.message ? lade_graph_report(project->graph->diagnostics, node->owner,
+                                                      path, diagnostic, NULL, 0)
                                   : LADE_NO_MEMORY;
     }
     return LADE_OK;
@@ -48,22 +49,24 @@ static const char *shipping_at(const lade_project *project, const char *path)
 
 static lade_status check_clash(lade_project *project, lade_clash clash)
 {
-    const char *first = shipping_at(project, clash.first), *second = shipping_at(project, clash.second);
+    const char *first = shipping_at(project, clash.first),
+               *second = shipping_at(project, clash.second);
     if (!first && !second)
         return LADE_OK;
-    lade_diagnostic diagnostic = {
-        .severity = first && second ? LADE_SEVERITY_ERROR : LADE_SEVERITY_WARNING,
-        .code = LADE_NOT_PORTABLE,
-        .fix = "rename or remove one of them"};
+    lade_diagnostic diagnostic = {.severity =
+                                      first && second ? LADE_SEVERITY_ERROR : LADE_SEVERITY_WARNING,
+                                  .code = LADE_NOT_PORTABLE,
+                                  .fix = "rename or remove one of them"};
     if (clash.first == clash.second)
         return lade_project_report(project, first, diagnostic,
                                    "two names on disk are both %s: they differ only in Unicode "
                                    "normal form",
                                    clash.first);
-    return lade_project_report(project, second ? second : first, diagnostic,
-                               "%s and %s differ only in letter case, so Windows and macOS can hold "
-                               "only one",
-                               clash.first, clash.second);
+    return lade_project_report(
+        project, second ? second : first, diagnostic,
+        "%s and %s differ only in letter case, so Windows and macOS can hold "
+        "only one",
+        clash.first, clash.second);
 }
 
 /* Something that would be a starting point if it could be read. */
@@ -84,9 +87,10 @@ static lade_status check_refused(lade_project *project, const char *path)
     if (status != LADE_MISSING)
         return lade_project_report(project, path, diagnostic, "%s", fault.message);
     diagnostic.severity = LADE_SEVERITY_WARNING;
-    return lade_project_report(project, path, diagnostic,
-                               "this symbolic link leads nowhere, or back to a folder above it, so it "
-                               "was left out");
+    return lade_project_report(
+        project, path, diagnostic,
+        "this symbolic link leads nowhere, or back to a folder above it, so it "
+        "was left out");
 }
 
 lade_status lade_project_check_names(lade_project *project)

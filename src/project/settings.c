@@ -20,9 +20,11 @@ static const lade_value *refuse(reading *r, const lade_value *value, const char 
 
 static void warn(reading *r, const lade_value *value, const char *what, const char *fix)
 {
-    lade_diagnostic warning = {.severity = LADE_SEVERITY_WARNING, .code = LADE_MALFORMED, .fix = fix};
+    lade_diagnostic warning = {
+        .severity = LADE_SEVERITY_WARNING, .code = LADE_MALFORMED, .fix = fix};
     if (!r->status)
-        r->status = lade_project_report_setting(r->project, value, warning, "%s %s", value->key, what);
+        r->status =
+            lade_project_report_setting(r->project, value, warning, "%s %s", value->key, what);
 }
 
 /* `keys` are all that the table may have; NULL if others read it too. */

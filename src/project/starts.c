@@ -58,7 +58,8 @@ static lade_status report_unmatched(lade_project *project, const lade_value *pat
     }
     lade_part *absent = lade_project_absent_part(project, pattern->string);
     if (absent) {
-        diagnostic = (lade_diagnostic){.code = lade_fail_absent(absent, "", pattern->string, &fault)};
+        diagnostic =
+            (lade_diagnostic){.code = lade_fail_absent(absent, "", pattern->string, &fault)};
         return diagnostic.code == LADE_NO_MEMORY
                    ? LADE_NO_MEMORY
                    : lade_project_report_setting(project, pattern, diagnostic, "%s", fault.message);

@@ -37,9 +37,9 @@ struct lade_part *lade_project_absent_part(const lade_project *project, const ch
 /* core_audio.c */
 lade_status lade_project_add_core_audio(lade_project *project);
 
-/* admission.c: the walk's hooks. */
-void lade_project_admit(void *project, lade_node *node);
-lade_status lade_project_inspect(void *project, lade_scan *scan, lade_node *node, const void *head,
+/* admission.c: the walk's hooks, whose `user` is the project. */
+void lade_project_admit(void *user, lade_node *node);
+lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, const void *head,
                                  size_t size);
 /* Why a file with this start never ships, or NULL. */
 const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,

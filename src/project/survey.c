@@ -18,10 +18,10 @@ static lade_status note_entry(void *user, const char *path, lade_entry_type type
         return LADE_OK;
     const char *copy = lade_arena_string(&project->arena, path);
     const lade_env *env = project->env;
-    bool noted = copy && (type == LADE_ENTRY_FILE      ? lade_array_push(env, &project->files, copy)
-                          : type == LADE_ENTRY_REFUSED ? lade_array_push(env, &project->refused, copy)
-                                                       : lade_array_push(env, &project->clashes,
-                                                                         (lade_clash){copy, copy}));
+    bool noted = copy && (type == LADE_ENTRY_FILE ? lade_array_push(env, &project->files, copy)
+                          : type == LADE_ENTRY_REFUSED
+                              ? lade_array_push(env, &project->refused, copy)
+                              : lade_array_push(env, &project->clashes, (lade_clash){copy, copy}));
     return noted ? LADE_OK : lade_fail_memory(err);
 }
 
@@ -49,7 +49,8 @@ static lade_status find_clashes(void *user, const char *folder, const lade_listi
             continue;
         lade_key key = lade_path_key(&folded);
         const lade_listed *earlier = lade_map_get(&seen, key);
-        key.text = strcmp(folded.text, entry->name) ? lade_arena_string(&keys, key.text) : entry->name;
+        key.text =
+            strcmp(folded.text, entry->name) ? lade_arena_string(&keys, key.text) : entry->name;
         whole = earlier ? strcmp(earlier->name, entry->name) == 0 ||
                               note_clash(project, folder, earlier->name, entry->name)
                         : key.text && lade_map_put(&seen, key, entry);

@@ -31,6 +31,7 @@ static int take_name_with_letter(void *user, const char *name, lade_node_type ty
 bool lade_disk_ignores_case(const lade_os *os, lade_fd folder)
 {
     lade_path name;
+    lade_path_cut(&name, 0);
     lade_node_info info;
     if (list_folder(os, folder, "", take_name_with_letter, &name) != FOUND)
         return true; /* nothing to tell by, and the careful way is right on any disk */

@@ -13,7 +13,8 @@ static void assert_joins(lade_context *context, const char *document, const char
 static lade_status join_status(lade_context *context, const char *document, const char *relative)
 {
     lade_bytes address;
-    lade_status status = lade_asset_source_relative_uri(&address, context, document, relative, NULL);
+    lade_status status =
+        lade_asset_source_relative_uri(&address, context, document, relative, NULL);
     lade_bytes_free(&address);
     return status;
 }
@@ -25,7 +26,8 @@ static void a_name_is_encoded_and_its_authority_never_reused(void **state)
     fixture_write_text(f, "Plain/x.txt", "x");
     lade_context *context;
     assert_ok(fixture_context(&context, f));
-    assert_string_equal(lade_twin_name(fixture_mount(f, context, "a", 0)), "Moon%20Base%7E2%2F%C3%A9");
+    assert_string_equal(lade_twin_name(fixture_mount(f, context, "a", 0)),
+                        "Moon%20Base%7E2%2F%C3%A9");
 
     lade_root *first = fixture_mount(f, context, "Plain", 0);
     assert_string_equal(lade_twin_name(first), "Plain");

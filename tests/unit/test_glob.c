@@ -22,7 +22,8 @@ static void patterns_match_whole_paths(void **state)
         {"a[.png", "a[.png", true},
         {"/Game/**", "/Game/Rock", true},
         {"/Game/**", "Game/Rock", false},
-        {"*a*a*a*a*a*a*a*a*a*a*a*b", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa", false},
+        {"*a*a*a*a*a*a*a*a*a*a*a*b", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
+         false},
     };
     for (size_t i = 0; i < LADE_COUNT(rows); i++)
         if (lade_glob_matches(rows[i].pattern, rows[i].path) != rows[i].matches)

@@ -114,7 +114,8 @@ static void sources_are_tried_in_their_order(void **state)
     assert_root_reads(root, "b.txt", "listed pack");
     assert_root_reads(root, "c.txt", "data.pak");
 
-    static const char *const order[] = {"mod on disk", "loose", "packed mod", "listed pack", "data.pak"};
+    static const char *const order[] = {"mod on disk", "loose", "packed mod", "listed pack",
+                                        "data.pak"};
     lade_copies *copies;
     assert_ok(lade_root_copies(&copies, root, "a.txt", &err));
     assert_int_equal(lade_copies_count(copies), LADE_COUNT(order));
@@ -220,10 +221,11 @@ static void links_are_followed_only_inside_their_root(void **state)
     write_game(f);
     fixture_write_text(f, "Outside/secret.txt", "secret");
     fixture_write_text(f, "Game/Mods/m/mod.toml", "");
-    static const char *const links[][2] = {
-        {"Assets/a.txt", "Game/in.txt"},         {"../Outside/secret.txt", "Game/out.txt"},
-        {"../Outside", "Game/outside"},          {"..", "Game/Assets/loop"},
-        {"../../Assets/a.txt", "Game/Mods/m/m.txt"}};
+    static const char *const links[][2] = {{"Assets/a.txt", "Game/in.txt"},
+                                           {"../Outside/secret.txt", "Game/out.txt"},
+                                           {"../Outside", "Game/outside"},
+                                           {"..", "Game/Assets/loop"},
+                                           {"../../Assets/a.txt", "Game/Mods/m/m.txt"}};
     for (size_t i = 0; i < LADE_COUNT(links); i++)
         assert_int_equal(symlink(links[i][0], fixture_path(f, links[i][1])), 0);
     lade_context *context;
@@ -233,7 +235,8 @@ static void links_are_followed_only_inside_their_root(void **state)
         lade_root *strict = fixture_mount(f, context, "Game", release);
         assert_root_reads(strict, "in.txt", "0123456789");
         assert_status(lade_root_read(&bytes, strict, "out.txt", &err), LADE_ESCAPES_ROOT);
-        assert_status(lade_root_read(&bytes, strict, "outside/secret.txt", &err), LADE_ESCAPES_ROOT);
+        assert_status(lade_root_read(&bytes, strict, "outside/secret.txt", &err),
+                      LADE_ESCAPES_ROOT);
 
         lade_root *trusting = fixture_mount(f, context, "Game", release | LADE_MOUNT_FOLLOW_LINKS);
         assert_root_reads(trusting, "outside/secret.txt", "secret");
@@ -328,7 +331,8 @@ static lade_status mount_and_read(fixture *f)
     options.mods = (const char *[]){"m", NULL};
     lade_status status = fixture_context(&context, f);
     if (!status)
-        status = lade_open_path(&address, context, fixture_path(f, "Game/Assets/a.txt"), &options, NULL);
+        status =
+            lade_open_path(&address, context, fixture_path(f, "Game/Assets/a.txt"), &options, NULL);
     if (!status)
         status = lade_read_text(&bytes, context, address.data, NULL);
     if (!status)
@@ -378,7 +382,8 @@ static void any_allocation_may_fail(void **state)
     fixture_write_text(f, "Game/Mods/m/mod.toml", "dependencies = [\"n\"]");
     fixture_write_text(f, "Game/Mods/m/Assets/Data/m.toml", "path = \"Assets/a.txt\"");
     fixture_write_text(f, "Game/Mods/n/Assets/a.txt", "from the mod");
-    fixture_write_text(f, "Game/Assets/Data/a.toml", "path = \"Assets/A.txt\"\nfile = \"../bom.txt\"");
+    fixture_write_text(f, "Game/Assets/Data/a.toml",
+                       "path = \"Assets/A.txt\"\nfile = \"../bom.txt\"");
     sweep_allocations(f, check_and_pack);
     sweep_allocations(f, mount_and_read);
 }
