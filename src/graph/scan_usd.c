@@ -1,4 +1,5 @@
 /* The files that a USD layer names. */
+#include "base/map.h"
 #include "formats/usd/layer.h"
 #include "graph/scan.h"
 #include "graph/scanners.h"
@@ -26,7 +27,9 @@ static bool matches_template(void *user, const char *name)
     return !pattern[strspn(pattern, "#")];
 }
 
-static lade_status add_dependency(lade_scan *scan, const lade_usd_dependency *need)
+/* `patterns` has those already added: many prims may share one that matches many files. */
+static lade_status add_dependency(lade_scan *scan, const lade_usd_dependency *need,
+                                  lade_map *patterns)
 {
     static const struct {
         const char *kind;
@@ -54,6 +57,13 @@ static lade_status add_dependency(lade_scan *scan, const lade_usd_dependency *ne
         const char *slash = strrchr(reference.path, '/');
         reference.matches = matches_template;
         reference.matches_user = (void *)(slash ? slash + 1 : reference.path);
+    }
+    if (reference.matches || reference.flags & LADE_REFERENCE_TILES) {
+        lade_key key = lade_key_of_string(need->asset);
+        if (lade_map_get(patterns, key) == reference.kind)
+            return LADE_OK;
+        if (!lade_map_put(patterns, key, (void *)reference.kind))
+            return LADE_NO_MEMORY;
     }
     return lade_scan_add(scan, &reference);
 }
@@ -99,15 +109,16 @@ lade_status lade_scan_usd(void *user, lade_scan *scan, const void *data, size_t 
     if (keep)
         lade_scan_keep(scan, layer);
 
+    lade_map patterns = {.env = lade_scan_env(scan)};
+    lade_status status = LADE_OK;
     bool expressions_refused = false;
-    for (size_t i = 0; i < layer->dependency_count; i++) {
+    for (size_t i = 0; i < layer->dependency_count && !status; i++) {
         const lade_usd_dependency *need = &layer->dependencies[i];
         bool is_expression = lade_usd_is_expression(need->asset);
-        lade_status status =
-            is_expression ? refuse_expression(scan, need) : add_dependency(scan, need);
-        if (status)
-            return status;
+        status =
+            is_expression ? refuse_expression(scan, need) : add_dependency(scan, need, &patterns);
         expressions_refused |= is_expression;
     }
-    return warn_of_composition(scan, layer, expressions_refused);
+    lade_map_free(&patterns);
+    return status ? status : warn_of_composition(scan, layer, expressions_refused);
 }

@@ -1,5 +1,7 @@
 """USD scenes in deps, check, why, unused and pack."""
 import io
+import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -119,6 +121,28 @@ class Deps(SceneTest):
         names = ("s.001.usd", "s.7.5.usd", "s.1.usda", "t.usd")
         self.write({name: layer() for name in names}, self.game / "c")
         self.assertEqual(self.deps()["layers"], ["c/s.001.usd", "c/s.7.5.usd", "scene.usda"])
+
+    def test_a_pattern_is_expanded_once_for_a_layer(self):
+        self.write({"scene.usda": layer(body="asset a = @t.<UDIM>.png@ asset b = @t.<UDIM>.png@")})
+        self.assertEqual(len(self.deps()["diagnostics"]), 1)
+
+    def test_a_file_of_an_absent_dataset_is_missing_with_its_own_code(self):
+        self.write({"Assets.toml": '[dem]\nurl = "https://example.invalid/dem.zip"\n',
+                    "scene.usda": layer(prim="payload = @dem/a.usda@")})
+        found = self.deps()
+        self.assertEqual(found["missing"], [{"from": GAME + "scene.usda", "path": "dem/a.usda"}])
+        self.assertEqual(found["diagnostics"], [("warning", "dataset-missing", "scene.usda", 3)])
+        self.assertEqual([f[:2] for f in self.findings("scene.usda")],
+                         [("error", "dataset-missing")])
+
+    def test_a_layer_that_may_not_be_read_is_an_error(self):
+        self.write({"scene.usda": layer("subLayers = [@a.usda@]"), "a.usda": layer()})
+        (self.game / "a.usda").chmod(0)
+        self.top.chmod(0o755)
+        user = 65534 if os.geteuid() == 0 else None  # root may read any file
+        done = self.lade("deps", "scene.usda", status=1, user=user,
+                         program=shutil.copy(LADE, self.top))
+        self.assertRegex(done.err, r"error\[denied\].*a\.usda")
 
     def test_a_layer_with_format_arguments_is_followed(self):
         self.write({"scene.usda": layer(prim="references = @a.usda:SDF_FORMAT_ARGS:lod=2&x=../y@"),
