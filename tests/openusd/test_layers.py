@@ -49,9 +49,11 @@ def every_type():
 
 class Layers(ProjectTest):
     def assert_same(self, path, layer):
+        """Returns the lines that OpenUSD has no answer for: dependencies and features."""
         done = subprocess.run([BUILD / "tests/usd_dump", path], capture_output=True, check=True)
-        ours = [line for line in done.stdout.decode().split("\n")[1:]
-                if not line.startswith(("needs ", "relocates", "expressions"))]
+        lines = done.stdout.decode().split("\n")[1:]
+        rest = {line for line in lines if line.startswith(("needs ", "relocates", "expressions"))}
+        ours = [line for line in lines if line not in rest]
         theirs = describe(layer)
         # OpenUSD does not keep the order of variants.
         for select, order in ((lambda x: x and "{" not in x.split(" ")[0], list), (bool, sorted)):
@@ -61,6 +63,7 @@ class Layers(ProjectTest):
                     at = next(i for i, (a, b) in enumerate(zip(got + "\0", want + "\1")) if a != b)
                     at = max(at - 60, 0)
                     self.fail(f"{path}: {got[:60]}\n{got[at:at + 200]}\n{want[at:at + 200]}")
+        return rest
 
     def test_every_type_decodes_alike_from_text_and_crate(self):
         self.write({"all.usda": '#usda 1.0\ndef "A" {\n%s\n}\n' % "\n".join(every_type())})
@@ -84,8 +87,8 @@ class Layers(ProjectTest):
             except Tf.ErrorException:
                 continue
             with self.subTest(path=str(path)):
-                self.assert_same(path, layer)
                 layer.Export(str(self.game / "copy.usdc"))
-                self.assert_same(self.game / "copy.usdc", layer)
+                self.assertEqual(self.assert_same(path, layer),
+                                 self.assert_same(self.game / "copy.usdc", layer))
             compared += 1
         self.assertGreater(compared, 500)
