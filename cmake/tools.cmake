@@ -10,8 +10,24 @@ lade_public_library(lade_tools tools lade-tools)
 target_link_libraries(lade_tools PUBLIC lade_fetch lade_static PkgConfig::LADE_TOOLS_ONLY)
 
 lade_sources(command_sources cli)
-add_executable(lade ${command_sources})
+list(FILTER command_sources EXCLUDE REGEX "/cli/(main.c|manual/[^/]*)$")
+add_library(lade_commands OBJECT ${command_sources})
+lade_product_target(lade_commands)
+target_link_libraries(lade_commands PUBLIC lade_tools)
+
+add_executable(lade cli/main.c)
 lade_product_target(lade)
-target_link_libraries(lade PRIVATE lade_tools)
+target_link_libraries(lade PRIVATE lade_commands)
 add_custom_command(TARGET lade POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink lade $<TARGET_FILE_DIR:lade>/asset_pack)
+
+# The man page and completions are written by a program that has the command table.
+if(NOT CMAKE_CROSSCOMPILING)
+    lade_sources(manual_sources cli/manual)
+    add_executable(lade-manual ${manual_sources})
+    lade_product_target(lade-manual)
+    target_link_libraries(lade-manual PRIVATE lade_commands)
+    add_custom_command(OUTPUT lade.1 lade.bash _lade lade.fish
+        COMMAND lade-manual lade.1 lade.bash _lade lade.fish DEPENDS lade-manual)
+    add_custom_target(manual ALL DEPENDS lade.1)
+endif()

@@ -86,3 +86,35 @@ class Package(unittest.TestCase):
         self.assertEqual([name for name in exported.split() if f"{name}(" not in headers], [])
         linked = self.shell(f"nm -g --defined-only --format=just-symbols {self.lib}/liblade*.a")
         self.assertEqual([name for name in linked.split() if not name.startswith("lade_")], [])
+
+    def test_the_man_page_has_every_command_and_option(self):
+        page = "prefix/share/man/man1/lade.1"
+        self.assertEqual(self.shell(f"groff -man -ww -z {page} 2>&1"), "")
+        text = self.shell(f"groff -man -Tascii -P-cbou -rLL=200n {page}")
+        helps = self.shell("prefix/bin/lade --help; prefix/bin/lade pack --help")
+        for name in re.findall(r"^  (\S+)", helps, re.M):
+            self.assertRegex(text, rf"(?m)^ +{name}\b")
+
+    COMPLETIONS = [("lade -C Game unu", "unused"), ("lade pack --inv", "--inventory-out"),
+                   ("lade data fe", "fetch")]
+
+    def test_bash_completes(self):
+        for line, wanted in self.COMPLETIONS:
+            self.assertEqual(self.shell(
+                f"bash -c '. prefix/share/bash-completion/completions/lade; COMP_WORDS=({line});"
+                f"COMP_CWORD={line.count(' ')}; _lade; echo ${{COMPREPLY[@]}}'"), f"{wanted}\n")
+
+    def test_fish_completes(self):
+        for line, wanted in self.COMPLETIONS:
+            found = self.shell("HOME=$PWD fish -c 'source prefix/share/fish/vendor_completions.d/lade.fish;"
+                               f'complete -C "{line}"\'')
+            self.assertEqual(found.split()[0], wanted)
+
+    def test_zsh_completes(self):
+        for line, wanted in self.COMPLETIONS:  # zsh completes only in a line editor
+            (self.top / "type.zsh").write_text(
+                "zmodload zsh/zpty\nzpty shell zsh -f\n"
+                "zpty -w shell 'fpath=($PWD/prefix/share/zsh/site-functions $fpath); autoload compinit;"
+                " compinit -uD; lade() { echo \"ran $* .\" }'\n"
+                f"zpty -w shell $'{line}\\t'\nzpty -r shell text '*ran [!$]* .*'\nprint -r -- $text\n")
+            self.assertIn(f"{wanted} .", self.shell("timeout 60 zsh -f type.zsh"))
