@@ -116,16 +116,16 @@ static lade_status check_item(void *user, const lade_pak_item *item, lade_error 
     return error ? fail(u, error, item->path, err) : LADE_OK;
 }
 
-static lade_status copy(unpacker *u, lade_fd to, const char *path, lade_error *err)
+static lade_status copy(unpacker *u, lade_fd to, const lade_pak_item *item, lade_error *err)
 {
-    lade_file file;
-    lade_status status = u->pack->ops->open(&file, u->pack, lade_key_of_string(path), err);
+    lade_file file = lade_pack_source_file(u->pack, item->entry);
+    lade_status status = LADE_OK;
     for (uint64_t at = 0; !status && at < file.size; at += LADE_PAK_CHUNK) {
         size_t size = lade_pak_chunk_size(file.size, at);
         status = lade_file_read_at(u->chunk, &file, at, size, err);
         int error = status ? 0 : lade_os_write(u->os, to, at, u->chunk, size);
         if (error)
-            status = fail(u, error, path, err);
+            status = fail(u, error, item->path, err);
         u->done_bytes += size;
         if (!status && u->progress &&
             !u->progress(u->user, u->done_bytes, lade_pack_source_info(u->pack)->total_bytes))
@@ -163,7 +163,7 @@ static lade_status write_item(void *user, const lade_pak_item *item, lade_error 
         error = lade_temporary_create(&file, u->os, u->parent);
     if (error)
         return fail(u, error, item->path, err);
-    lade_status status = copy(u, file.fd, item->path, err);
+    lade_status status = copy(u, file.fd, item, err);
     error = settle(u, &file, lade_path_name(item->path), !status);
     return status || !error ? status : fail(u, error, item->path, err);
 }

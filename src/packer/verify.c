@@ -11,7 +11,7 @@
 
 enum { FILES_A_ROUND = 4096, FILES_A_TURN = 16, REPORT_STEP = 1 << 20 };
 
-/* The walk gathers a round of paths, and then the workers look each one up and read it. */
+/* The walk gathers a round of files, and then the workers read them. */
 typedef struct verifier {
     lade_source *pack;
     const lade_pack_contents *contents; /* to compare with; may be NULL */
@@ -19,8 +19,8 @@ typedef struct verifier {
     lade_pack_progress_fn *progress;
     void *user;
 
-    lade_arena text;
-    const char **paths;
+    lade_arena arena;
+    const void **entries;
     size_t count, earlier; /* in this round, and in those before */
     atomic_size_t next;
 
@@ -72,14 +72,8 @@ static lade_status verify_file(worker *w, size_t number, lade_error *err)
 {
     const verifier *v = w->v;
     const lade_pack_input *input = v->contents ? &v->contents->inputs[v->earlier + number] : NULL;
-    lade_file packed, original = {0};
-    lade_status status =
-        v->pack->ops->open(&packed, v->pack, lade_key_of_string(v->paths[number]), err);
-    if (status == LADE_MISSING)
-        return lade_fail(err, LADE_CORRUPT, "%s lists %s but cannot find it", v->pack->name,
-                         v->paths[number]);
-    if (!status && input)
-        status = lade_input_open(&original, v->contents, input, err);
+    lade_file packed = lade_pack_source_file(v->pack, v->entries[number]), original = {0};
+    lade_status status = input ? lade_input_open(&original, v->contents, input, err) : LADE_OK;
     if (!status)
         status = read_through(w, &packed, &original, input, err);
     lade_file_close(&original);
@@ -129,7 +123,7 @@ static lade_status finish_round(verifier *v, lade_error *err)
     v->next = 0;
     lade_pool_share(os->pool, v->count > FILES_A_TURN ? lade_pack_workers(os, v->jobs) : 1, work,
                     v);
-    lade_arena_free(&v->text);
+    lade_arena_free(&v->arena);
     v->earlier += v->count;
     v->count = 0;
     return v->first_failed == SIZE_MAX ? LADE_OK : lade_fail_with(err, &v->error);
@@ -143,8 +137,8 @@ static lade_status gather(void *user, const lade_pak_item *item, lade_error *err
     if (input && (strcmp(input->path, item->path) != 0 || input->size != item->size))
         return lade_fail(err, LADE_CORRUPT, "%s does not list %s as it was packed", v->pack->name,
                          input->path);
-    v->paths[v->count] = lade_arena_string(&v->text, item->path);
-    if (!v->paths[v->count])
+    v->entries[v->count] = lade_arena_copy(&v->arena, item->entry, item->entry_size);
+    if (!v->entries[v->count])
         return lade_fail_memory(err);
     return ++v->count == FILES_A_ROUND ? finish_round(v, err) : LADE_OK;
 }
@@ -164,10 +158,10 @@ static lade_status check_records(lade_source *pack, lade_error *err)
 static lade_status verify(verifier *v, lade_error *err)
 {
     const lade_env *env = v->pack->os->env;
-    v->text.env = env;
+    v->arena.env = env;
     v->first_failed = SIZE_MAX;
-    v->paths = lade_alloc_zeroed(env, FILES_A_ROUND, sizeof *v->paths);
-    if (!v->paths)
+    v->entries = lade_alloc_zeroed(env, FILES_A_ROUND, sizeof *v->entries);
+    if (!v->entries)
         return lade_fail_memory(err);
     lade_mutex_init(&v->mutex);
     lade_status status = lade_pack_source_walk(v->pack, gather, v, err);
@@ -176,8 +170,8 @@ static lade_status verify(verifier *v, lade_error *err)
     if (!status)
         status = check_records(v->pack, err);
     lade_mutex_destroy(&v->mutex);
-    lade_arena_free(&v->text);
-    lade_free(env, v->paths);
+    lade_arena_free(&v->arena);
+    lade_free(env, v->entries);
     return status;
 }
 

@@ -23,11 +23,16 @@ static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path,
     return status;
 }
 
+lade_file lade_pack_source_file(lade_source *source, const void *entry)
+{
+    return (lade_file){source, ((const lade_pak_entry *)entry)->size, LADE_NO_FD, entry, NULL};
+}
+
 static lade_status open_file(lade_file *out, lade_source *source, lade_key path, lade_error *err)
 {
     const lade_pak_entry *entry;
     lade_status status = lade_pak_find(&entry, pak_of(source), path, err);
-    *out = status ? (lade_file){0} : (lade_file){source, entry->size, LADE_NO_FD, entry, NULL};
+    *out = status ? (lade_file){0} : lade_pack_source_file(source, entry);
     return status;
 }
 

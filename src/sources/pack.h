@@ -23,4 +23,8 @@ lade_status lade_pack_source_record(lade_bytes *out, lade_source *source, const 
 lade_status lade_pack_source_walk(lade_source *source, lade_pak_visit_fn *visit, void *user,
                                   lade_error *err);
 
+/* Opens a file that a walk met, with no lookup. `entry` is the item's, or a copy aligned to 8, and
+ * must outlive the file. */
+lade_file lade_pack_source_file(lade_source *source, const void *entry);
+
 #endif

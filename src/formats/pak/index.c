@@ -199,7 +199,13 @@ static lade_status walk_leaf(walk *w, const lade_pak *pak, const lade_pak_leaf *
             return lade_pak_fail_damaged(pak, part, err);
         w->files_left--;
         w->bytes_left -= entry->size;
-        lade_pak_item item = {entry->path, entry->size, entry->offset, entry->stored_size};
+        const uint8_t *end = lade_pak_entry_check(entry) + pak->sealer.check_size;
+        lade_pak_item item = {.path = entry->path,
+                              .size = entry->size,
+                              .stored_offset = entry->offset,
+                              .stored_size = entry->stored_size,
+                              .entry = entry,
+                              .entry_size = (size_t)(end - (const uint8_t *)entry)};
         lade_status status = w->visit(w->user, &item, err);
         if (status)
             return status;

@@ -39,6 +39,8 @@ typedef struct lade_pak_item {
     const char *path; /* valid during the visit */
     uint64_t size;
     uint64_t stored_offset, stored_size; /* its bytes in the pack, which equal files share */
+    const void *entry; /* all that reading it takes: valid during the visit, but may be copied */
+    size_t entry_size;
 } lade_pak_item;
 
 /* A failure ends the walk, which returns it. */
