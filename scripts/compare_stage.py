@@ -47,7 +47,7 @@ Scene = dict[str, Block]
 
 
 class Author:
-    """Each seed has its own taste in arcs, so that some scenes are all classes and some have none."""
+    """Each seed has its own taste in arcs: some scenes are all classes, and some have none."""
 
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
@@ -55,6 +55,7 @@ class Author:
         self.taste = {kind: self.random.choice([0, 0.08, 0.2]) for kind in KINDS}
         self.taste["variants"] = self.random.choice([0, 0.1, 0.25])
         self.taste["instances"] = self.random.choice([0, 0, 0.2])
+        self.loops = self.random.choice([0, 0, 0, 0.1])  # the odds that an arc points backwards
         self.later: list[str] = []
 
     def chance(self, odds: float) -> bool:
@@ -64,11 +65,12 @@ class Author:
         return self.random.sample(names, self.random.randint(1, len(names)))
 
     def path(self, near: str) -> str:
-        """Mostly a later root prim or a sibling, because an arc that closes a cycle tests little."""
-        if near.count("/") > 1 and self.chance(0.4):
-            return f"{near.rpartition('/')[0]}/{self.random.choice(CHILDREN)}"
-        roots = ROOTS[ROOTS.index(near[1]) + 1:]
-        names = [self.random.choice(roots if roots and self.chance(0.9) else ROOTS)]
+        """Mostly a later sibling or root prim, because an arc that closes a cycle tests little."""
+        siblings = [name for name in CHILDREN if name > near[-1] or self.chance(self.loops)]
+        if near.count("/") > 1 and siblings and self.chance(0.5):
+            return f"{near.rpartition('/')[0]}/{self.random.choice(siblings)}"
+        roots = [name for name in ROOTS if name > near[1] or self.chance(self.loops)]
+        names = [self.random.choice(roots or ["Z"])]
         while self.chance(0.3):
             names.append(self.random.choice(CHILDREN))
         return "/" + "/".join(names)
@@ -76,8 +78,8 @@ class Author:
     def target(self, kind: str, near: str) -> str:
         if kind in ("inherits", "specializes") or not self.later or self.chance(0.25):
             return f"<{self.path(near)}>"
-        layer = self.random.choice(self.later if self.chance(0.95) else self.layers)
-        return f"@./{layer}@" + ("" if self.chance(0.2) else f"<{self.path('/A')}>")
+        layer = self.random.choice(self.layers if self.chance(self.loops) else self.later)
+        return f"@./{layer}@" + ("" if self.chance(0.2) else f"<{self.path('/0')}>")
 
     def fill(self, block: Block, path: str, depth: int) -> Block:
         for kind in KINDS:
@@ -95,7 +97,8 @@ class Author:
             sets = self.some(SETS)
             block.metadata.append(f"prepend variantSets = {json.dumps(sets)}")
             for name in sets:
-                variants = [self.fill(Block(f'"{v}"'), path, depth + 1) for v in self.some(VARIANTS)]
+                variants = [self.fill(Block(f'"{variant}"'), path, depth + 1)
+                            for variant in self.some(VARIANTS)]
                 block.body.append(Block(f'variantSet "{name}" =', body=variants))
         if self.chance(0.03):
             block.body.append(Block(f"reorder nameChildren = {json.dumps(self.some(CHILDREN))}"))
@@ -115,6 +118,7 @@ class Author:
             if self.later and self.chance(0.25):
                 layer.metadata.append(f"subLayers = [@./{self.random.choice(self.later)}@]")
             layer.body = [self.prim("", root, 0) for root in ROOTS if self.chance(0.85)]
+            layer.body.append(Block('class "Z"', body=[Block(f'def "{n}"') for n in CHILDREN]))
             scene[name] = layer
         return scene
 
@@ -130,7 +134,8 @@ def with_openusd(folder: Path) -> list[str] | None:
     # An instance shows its prototype's children, also where a cycle cut its own arcs short.
     if stage.GetPrototypes() and any("Cycle" in str(type(e)) for e in stage.GetCompositionErrors()):
         return None
-    return [f"{p.GetPath()} {p.GetSpecifier().displayName.lower()} {p.GetTypeName()} {p.IsActive()} "
+    return [f"{p.GetPath()} {p.GetSpecifier().displayName.lower()} {p.GetTypeName()} "
+            f"{p.IsActive()} "
             + " ".join(f"{Path(s.layer.identifier).name}<{s.path}>" for s in p.GetPrimStack())
             for p in stage.Traverse(Usd.TraverseInstanceProxies(Usd.PrimAllPrimsPredicate))]
 
@@ -150,10 +155,12 @@ class Peer:
             return None
 
 
-def with_lade(lade: str, folder: Path) -> list[str]:
+def with_lade(lade: str, folder: Path) -> list[str] | None:
     done = subprocess.run([lade, "-C", str(folder), "stage", "l0.usda", "--json",
                            "--limit", "prims=2000"],
                           capture_output=True, text=True)
+    if "[limit]" in done.stderr:  # arcs that feed each other without end
+        return None
     if done.returncode:
         return [f"status {done.returncode}: {done.stderr[-2000:]}"]
     return [f"{p['path']} {p['specifier']} {p['type']} {p['active']} "
@@ -168,10 +175,8 @@ def difference(lade: str, scene: Scene) -> str | None:
         for name, layer in scene.items():
             (folder / name).write_text(layer.text())
         ours = with_lade(lade, folder)
-        if ours and "[limit]" in ours[0]:  # arcs that feed each other; OpenUSD would not end
-            return None
-        theirs = Peer.compose(folder)
-        if theirs is None:
+        theirs = None if ours is None else Peer.compose(folder)
+        if ours is None or theirs is None:
             return None
         for got, wanted in zip(ours + [""], theirs + [""]):
             if got != wanted:
@@ -215,8 +220,8 @@ def main() -> int:
                 layers = "".join(f"-- {n}\n{b.text()}" for n, b in scene.items()
                                  if b.body or b.metadata)
                 print(f"== seed {seed}\n{layers}{difference(args.lade, scene)}", flush=True)
-    print(f"{args.count - len(differing) - skipped} match, {skipped} skipped, {len(differing)} differ",
-          *differing)
+    matched = args.count - len(differing) - skipped
+    print(f"{matched} match, {skipped} skipped, {len(differing)} differ", *differing)
     return 1 if differing else 0
 
 

@@ -96,6 +96,7 @@ static void list_children(lade_composer *c, level *at)
     at->link = &prim->first_child;
     if (!prim->active || c->status)
         return;
+    lade_index_prune(at->index);
     prim->instance = lade_index_isolate_instance(at->index);
     lade_opinions opinions =
         prim->instance ? collect_opinions(c, &at->store, at->index) : lade_prim_opinions(prim);
@@ -105,8 +106,6 @@ static void list_children(lade_composer *c, level *at)
     }
     if (!c->status && !lade_compose_children(&at->children, &at->store.arena, opinions))
         lade_composer_fail_memory(c);
-    if (at->children.count)
-        lade_index_prune(at->index);
 }
 
 /* A prim with room for its path after it. */

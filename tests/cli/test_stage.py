@@ -86,7 +86,8 @@ class Gaps(StageTest):
     def test_an_arc_that_cannot_be_followed_is_left_out_once(self):
         self.write({"twin.toml": REJECT, "bare.usda": usda('def "P" {}', ""),
                     "loop.usda": usda('def "P" (references = @loop.usda@) {}'),
-                    "under.usda": usda('def "P" {}', 'defaultPrim = "P"; subLayers = [@under.usda@]')})
+                    "under.usda": usda('def "P" {}',
+                                       'defaultPrim = "P"; subLayers = [@under.usda@]')})
         for arc, code in [("@part.usda@</Other>", "missing"), ("@bare.usda@", "missing"),
                           ("@loop.usda@", "cycle"), ("@under.usda@", "cycle")]:
             with self.subTest(arc):
@@ -123,7 +124,8 @@ class Assets(StageTest):
         self.write({"b.png": png()})
         prims = self.stage('def "A" (references = @lunco://parts/p.usda@) { asset b = @b.png@ }',
                            "--library", library)
-        self.assertEqual(prims["/A"]["assets"], {"a": "lunco://parts/a.png", "b": "twin://Game/b.png"})
+        self.assertEqual(prims["/A"]["assets"],
+                         {"a": "lunco://parts/a.png", "b": "twin://Game/b.png"})
         self.assertEqual(self.problems, [("warning", "missing")])  # no prim needs gone.png
 
     def test_a_bad_one_is_an_error_on_its_prim_and_the_stage_stands(self):
@@ -152,8 +154,9 @@ class Models(StageTest):
                     "outer.usda": usda('def "P" (references = @m/inner.usda@) {}')})
         prims = self.stage('def "A" (references = @outer.usda@) {}\n'
                            'def "B" (references = @outer.usda@</P/Child>) {}')
-        self.assertEqual(prims["/A"]["model"], {"address": "twin://Game/m/good.glb", "mode": "scene",
-                                                "label": "", "loaded": True, "nodes": 2})
+        self.assertEqual(prims["/A"]["model"],
+                         {"address": "twin://Game/m/good.glb", "mode": "scene",
+                          "label": "", "loaded": True, "nodes": 2})
         self.assertEqual([prims[path]["model"] for path in ("/A/Child", "/B")], [None, None])
 
     def test_the_strongest_arc_wins(self):
@@ -183,7 +186,9 @@ class Models(StageTest):
 
     def test_a_placeholder_waits_for_its_own_model(self):
         self.assertEqual(self.hidden(f'''
-            def "Good" (payload = @m/good.glb@) {{ def "Mine" (payload = @gone.glb@) {PLACEHOLDER} }}
+            def "Good" (payload = @m/good.glb@) {{
+                def "Mine" (payload = @gone.glb@) {PLACEHOLDER}
+            }}
             def "Gone" (payload = @gone.glb@) {{}}
             def "Either" {PLACEHOLDER}'''), [])
 
@@ -195,8 +200,8 @@ class Models(StageTest):
                 ("m/good.glb", 'string lunco:assetMode = "hull"', ("error", "malformed")),
                 ("m/good.glb", "int lunco:assetMode = 1", ("error", "malformed"))]:
             with self.subTest(file=file, body=body):
-                prims = self.stage(f'def "A" (payload = @{file}@) {{ {body}\ndef "P" {PLACEHOLDER} }}',
-                                   status=int(problem[0] == "error"))
+                scene = f'def "A" (payload = @{file}@) {{ {body}\ndef "P" {PLACEHOLDER} }}'
+                prims = self.stage(scene, status=int(problem[0] == "error"))
                 self.assertEqual((prims["/A"]["model"]["loaded"], prims["/A/P"]["hidden"]),
                                  (False, False))
                 self.assertEqual(self.problems, [problem])
@@ -204,7 +209,8 @@ class Models(StageTest):
     def test_an_absent_texture_of_a_model_is_an_error_on_its_prim(self):
         self.write({"a.gltf": '{"asset": {"version": "2.0"}, "scenes": [{}], '
                               '"images": [{"uri": "gone.png"}]}'})
-        self.assertTrue(self.stage('def "A" (payload = @a.gltf@) {}', status=1)["/A"]["model"]["loaded"])
+        prims = self.stage('def "A" (payload = @a.gltf@) {}', status=1)
+        self.assertTrue(prims["/A"]["model"]["loaded"])
         self.assertEqual(self.problems, [("error", "missing")])
         self.assertIn("/A: ", self.diagnostics[0]["message"])
 
@@ -216,7 +222,8 @@ class Limits(StageTest):
         self.write({"40.usda": PART})
 
     def assert_limit(self, scene, *limits):
-        self.assertEqual(self.stage(scene, *(x for n in limits for x in ("--limit", n)), status=1), {})
+        options = [word for limit in limits for word in ("--limit", limit)]
+        self.assertEqual(self.stage(scene, *options, status=1), {})
         self.assertEqual(self.problems, [("error", "limit")])
 
     def test_the_count_of_prims_is_exact(self):
@@ -241,7 +248,8 @@ class Limits(StageTest):
 
     def test_a_long_chain_within_one_layer_is_bounded(self):
         for arc in ("references", "inherits"):
-            self.assert_limit("".join(f'def "P{n}" ({arc} = </P{n + 1}>) {{}}\n' for n in range(5000)))
+            chain = (f'def "P{n}" ({arc} = </P{n + 1}>) {{}}\n' for n in range(5000))
+            self.assert_limit("".join(chain))
 
     def test_a_wide_scene_fits_in_a_tight_budget(self):
         count = 3000

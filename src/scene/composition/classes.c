@@ -57,7 +57,10 @@ static lade_index *move_to_root(lade_indexer *indexer, lade_index *marker)
         .number = marker->number,
         .once = true,
     };
-    return lade_indexer_add(indexer, &request);
+    moved = lade_indexer_add(indexer, &request);
+    if (moved)
+        moved->ancestral = marker->ancestral;
+    return moved;
 }
 
 void lade_move_specializes(lade_indexer *indexer, lade_index *top)

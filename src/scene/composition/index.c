@@ -145,7 +145,7 @@ static bool is_instanceable(const lade_index *root)
 /* Whether an arc on the prim itself, at `node` or on the way to it, brought any spec. */
 static bool has_shared_specs(const lade_index *node, bool direct)
 {
-    if (direct && lade_index_speaks(node))
+    if (direct && node->site && !node->spent)
         return true;
     for (const lade_index *child = node->first_child; child; child = child->next_sibling)
         if (has_shared_specs(child, direct || !child->ancestral))
@@ -155,7 +155,7 @@ static bool has_shared_specs(const lade_index *node, bool direct)
 
 static void silence_unshared(lade_index *node, bool direct)
 {
-    if (direct && lade_index_speaks(node))
+    if (direct && node->site && !node->spent)
         return;
     lade_index_silence(node);
     for (lade_index *child = node->first_child; child; child = child->next_sibling)

@@ -80,12 +80,12 @@ static void index_down_to(lade_indexer *inner, const lade_prim_path *path)
         inner->root = lade_index_create(inner->c, inner->request->stack, path);
     } else {
         index_down_to(inner, path->parent);
-        if (inner->c->status)
+        if (!inner->root || inner->c->status)
             return;
         lade_index_isolate_instance(inner->root);
         lade_index_descend(inner->c, inner->root, path->name, path->length);
     }
-    if (!inner->c->status && path->parent)
+    if (inner->root && !inner->c->status && path->parent)
         complete(inner);
 }
 

@@ -35,7 +35,7 @@ typedef struct lade_new_arc {
 lade_index *lade_index_child(lade_composer *c, lade_index *parent, const char *name);
 
 /* Adds a node and queues its arcs. NULL if it is a repeat or would close a cycle. */
-lade_index *lade_indexer_add(lade_indexer *indexer, const lade_new_arc *request);
+lade_index *lade_indexer_add(lade_indexer *indexer, const lade_new_arc *asked);
 
 /* references.c */
 void lade_follow_references(lade_indexer *indexer, lade_index *node, lade_usd_list list);

@@ -23,10 +23,10 @@ static bool add_layers(lade_composer *c, opinion_array *layers, lade_scene_file 
     if (depth > c->max_depth)
         return lade_composer_fail_depth(c);
     if (layers->count >= c->env->limits.layers)
-        return lade_composer_fail(c, LADE_LIMIT, layers->items[0].file, LADE_USD_NO_OFFSET,
-                                  "its sublayers, counted each time they are used, pass the limit "
-                                  "layers",
-                                  "name each sublayer once, or raise the limit");
+        return lade_composer_fail(
+            c, LADE_LIMIT, c->scene, LADE_USD_NO_OFFSET,
+            "a layer's sublayers, counted each time they are used, are over the limit layers",
+            "name each sublayer once, or raise the limit");
     if (!lade_array_push(c->env, layers, (lade_opinion){file, &file->layer->root}))
         return lade_composer_fail_memory(c);
 
@@ -48,7 +48,7 @@ lade_layer_stack *lade_layer_stack_create(lade_composer *c, lade_scene_file *fil
 {
     opinion_array layers = {0};
     lade_opinion *kept = NULL;
-    if (add_layers(c, &layers, file, 0))
+    if (add_layers(c, &layers, file, 0) && layers.items)
         kept = lade_composer_alloc(c, &c->lasting, layers.count, sizeof *kept);
     lade_layer_stack *stack = kept ? lade_composer_alloc(c, &c->lasting, 1, sizeof *stack) : NULL;
     if (stack) {

@@ -6,9 +6,9 @@ static int lower_first(int64_t a, int64_t b)
     return (a > b) - (a < b);
 }
 
-static size_t level_of(const lade_index *node)
+static int64_t level_of(const lade_index *node)
 {
-    size_t level = 0;
+    int64_t level = 0;
     for (; node->parent; node = node->parent)
         level++;
     return level;
@@ -20,14 +20,14 @@ int lade_index_compare(const lade_index *a, const lade_index *b)
     if (a_loose || b_loose)
         return lower_first(a_loose, b_loose);
 
-    size_t a_level = level_of(a), b_level = level_of(b);
-    for (size_t level = a_level; level > b_level; level--)
+    int64_t deeper = level_of(a) - level_of(b);
+    for (int64_t extra = deeper; extra > 0 && a->parent; extra--)
         a = a->parent;
-    for (size_t level = b_level; level > a_level; level--)
+    for (int64_t extra = -deeper; extra > 0 && b->parent; extra--)
         b = b->parent;
     if (a == b)
-        return lower_first((int64_t)a_level, (int64_t)b_level);
-    while (a->parent != b->parent) {
+        return lower_first(deeper, 0);
+    while (a->parent && b->parent && a->parent != b->parent) {
         a = a->parent;
         b = b->parent;
     }
