@@ -3,10 +3,16 @@ set(LADE_RUNTIME_MODULES libzstd "libxxhash>=0.8.0" zlib liblz4 libsodium libutf
 pkg_check_modules(LADE_RUNTIME REQUIRED IMPORTED_TARGET GLOBAL ${LADE_RUNTIME_MODULES})
 set(runtime_dependencies PkgConfig::LADE_RUNTIME Threads::Threads $<$<BOOL:${UNIX}>:m>)
 
-lade_sources(runtime_sources src/base src/os src/address src/formats src/sources src/datasets
-    src/roots src/graph src/sprites src/scene)
+if(EMSCRIPTEN)
+    set(platform web)
+else()
+    set(platform posix)
+endif()
+file(GLOB os_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/os/*.c)
+lade_sources(runtime_sources src/base src/os/${platform} src/address src/formats src/sources
+    src/datasets src/roots src/graph src/sprites src/scene)
 
-add_library(lade_objects OBJECT ${runtime_sources})
+add_library(lade_objects OBJECT ${os_sources} ${runtime_sources})
 lade_product_target(lade_objects)
 target_compile_definitions(lade_objects PRIVATE LADE_BUILDING)
 set_source_files_properties(src/roots/authority.c PROPERTIES
