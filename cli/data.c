@@ -2,6 +2,8 @@
 
 #include "os/system.h"
 
+#include <lade/stage.h>
+
 static void print_json_member(const char *name, const char *value)
 {
     printf("\"%s\": ", name);
@@ -90,7 +92,18 @@ static int conclude(cli *app, const lade_diagnostics *found)
 static int list(cli *app, char **keys)
 {
     (void)keys;
-    return conclude(app, NULL);
+    const char *scene = cli_value(app, "--scene");
+    cli_target target;
+    lade_stage *stage = NULL;
+    lade_error err;
+    if (scene &&
+        (cli_find_target(&target, app, scene, &err) ||
+         lade_stage_load(&stage, NULL, app->context, target.address, NULL, &err)) &&
+        err.status != LADE_DATASET_MISSING) /* the scene's own file: the list shows that too */
+        return cli_fail(app, &err);
+    int status = conclude(app, NULL);
+    lade_stage_free(stage);
+    return status;
 }
 
 static int fetch_or_verify(cli *app, char **keys, bool fetches)
@@ -149,6 +162,7 @@ static int clean(cli *app, char **keys)
 }
 
 static const cli_option options[] = {
+    {"--scene", "TARGET", "list: load this scene first, to see what it needs"},
     {"--shared", NULL, "clean: also what the Twin and the library have in the global cache"},
     {"--jobs", "N", "fetch, verify: how many datasets at once; 4 by default"},
     {"--attempts", "N", "fetch: how often to try a download that gets no further; 5 by default"},

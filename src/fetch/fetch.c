@@ -7,6 +7,8 @@
 #include "roots/hold.h"
 #include "roots/root.h"
 
+#include <stdio.h>
+
 enum { USUAL_JOBS = 4, MOST_JOBS = 32, USUAL_ATTEMPTS = 5, USUAL_STALL_SECONDS = 30 };
 
 /* `*changed` says whether it installed anything. */
@@ -40,17 +42,20 @@ static lade_status verify_one(bool *changed, lade_task *task, lade_catalog_entry
 {
     (void)changed;
     const lade_placement *placements[] = {entry->download.placement, entry->output.placement};
-    task->fix = "fetch it by its key: `lade data fetch KEY`";
-    for (size_t i = 0; i < LADE_COUNT(placements) && placements[i]; i++) {
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < LADE_COUNT(placements) && placements[i] && !status; i++) {
         lade_sha256 source;
-        lade_status status = lade_receipt_check(&source, task, placements[i], true, err);
-        if (status && status != LADE_MISSING)
-            return status;
+        status = lade_receipt_check(&source, task, placements[i], true, err);
+        status = status == LADE_MISSING ? LADE_OK : status;
     }
     bool must_be_there = task->run->options.keys || entry->declaration->required;
-    if (must_be_there && task->dataset->state != LADE_STATE_INSTALLED)
-        return lade_fail(err, LADE_DATASET_MISSING, "it is not installed");
-    return LADE_OK;
+    if (!status && must_be_there && task->dataset->state != LADE_STATE_INSTALLED)
+        status = lade_fail(err, LADE_DATASET_MISSING, "it is not installed");
+    if (status == LADE_CORRUPT || status == LADE_DATASET_MISSING) {
+        snprintf(task->block, LADE_BLOCK_SIZE, "run `lade data fetch %s`", task->dataset->key);
+        task->fix = task->block;
+    }
+    return status;
 }
 
 static void work_on(batch *b, size_t index, char *block)

@@ -29,6 +29,18 @@ class DeclarationTest(DatasetTest):
         self.assertEqual(self.states(), {"a": "installed", "b": "missing", "c": "missing"})
         self.assertIn("`nope`", self.fetch("nope", status=1).err)
 
+    def test_a_scene_holds_for_what_it_needs_and_is_never_rejected_for_it(self):
+        self.declare(self.dataset("base", "base.usda", b"#usda 1.0\n"),
+                     self.dataset("spare", "spare.bin", b"S"))
+        self.write({"twin.toml": '[usd]\nscene_composition = "reject_scene"\n',
+                    "main.usda": "#usda 1.0\n(subLayers = [@base/base.usda@])\n"})
+        for scene, need in (("main.usda", "scene"), ("twin://Game/base/base.usda", "requested")):
+            listed = self.listed("--scene", scene)
+            self.assertEqual(([d["need"] for d in listed["datasets"]], listed["held"]),
+                             ([need, "optional"], True))
+        self.fetch("base")
+        self.assertIs(self.listed("--scene", "main.usda")["held"], False)
+
     def test_a_dest_that_is_not_portable_is_refused_at_its_line(self):
         for dest in ("/x", "../x", "a/../x", "a\\x", "C:/x", "C:x", "~/x", "//host/x", ".",
                      ".cache/x", "a/nul.txt", "a./x", "a?"):
@@ -256,6 +268,16 @@ class PackTest(DatasetTest):
             self.lade("pack", "--all", "--dry-run", status=1)
         (self.game / "dem/own.txt").unlink()
         self.assertEqual(self.read("dem/own.txt"), b"authored")
+
+    def test_a_signed_root_serves_no_cache_unless_told_to(self):
+        self.declare(self.dataset("dem", "dem.tgz", DEM))
+        self.fetch()
+        self.run_lade("keygen", "--sign", "key")
+        self.lade("pack", "--out", self.pack, "--sign", self.top / "key")
+        self.from_pack("data", "fetch")
+        read = ["--public-key", self.top / "key.pub", "cat", "twin://Game/dem/deep/b.txt"]
+        self.assertIn("public key", self.from_pack(*read, status=1).err)
+        self.assertEqual(self.from_pack(*read, "--allow-unsigned").raw, b"B")
 
     def test_the_librarys_datasets_go_into_its_pack(self):
         library = self.top / "lib"

@@ -4,6 +4,7 @@
 
 #include <lade/fetch.h>
 #include <lade/lade.h>
+#include <lade/tools.h>
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -229,6 +230,63 @@ static void a_required_dataset_holds_while_its_root_is_open(void **state)
     lade_context_destroy(g.context);
 }
 
+static void a_scene_holds_while_it_is_loaded(void **state)
+{
+    fixture *f = *state;
+    declare(f, SKY);
+    fixture_write_text(f, "Game/a.usda", "#usda 1.0\ndef \"A\" {\nasset a = @sky/sky.png@\n}\n");
+    game g = must_open(f, 0);
+    char told[16] = "";
+    lade_hold_subscribe(g.context, note_state, told);
+    lade_stage *stages[2];
+    for (size_t i = 0; i < LADE_COUNT(stages); i++) {
+        assert_ok(lade_stage_load(&stages[i], NULL, g.context, "twin://Game/a.usda", NULL, &err));
+        lade_hold_dismiss(g.context);
+    }
+    lade_stage_free(stages[0]);
+    assert_string_equal(told, "PDPD");
+    lade_stage_free(stages[1]);
+    assert_string_equal(told, "PDPDN");
+    lade_context_destroy(g.context);
+}
+
+typedef struct reader {
+    game *game;
+    atomic_bool stop;
+    lade_error surprise;
+} reader;
+
+static void keep_reading(void *user)
+{
+    reader *r = user;
+    while (!r->stop) {
+        lade_error err;
+        lade_status status = try_read(r->game, "dem/c.txt", "second", &err);
+        if (status && status != LADE_DATASET_MISSING)
+            r->surprise = err;
+    }
+}
+
+static void reads_go_on_while_a_dataset_comes_and_goes(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM);
+    for (size_t flags = 0; flags <= LADE_MOUNT_RELEASE; flags += LADE_MOUNT_RELEASE) {
+        game g = must_open(f, flags);
+        reader r = {.game = &g};
+        lade_thread thread = {.run = keep_reading, .user = &r};
+        assert_true(lade_thread_start(&thread));
+        for (int round = 0; round < 10; round++) {
+            assert_ok(fetch(&g, NULL, &err));
+            assert_ok(lade_datasets_clean(NULL, g.root, false, &err));
+        }
+        r.stop = true;
+        lade_thread_join(&thread);
+        assert_string_equal(r.surprise.message, "");
+        lade_context_destroy(g.context);
+    }
+}
+
 static void a_mount_follows_what_others_install_and_remove(void **state)
 {
     fixture *f = *state;
@@ -405,6 +463,31 @@ static void any_allocation_may_fail(void **state)
     sweep_allocations(f, whole_life);
 }
 
+static lade_status pack_and_list(fixture *f)
+{
+    game g;
+    lade_datasets *list = NULL;
+    lade_status status = open_game(&g, f, LADE_MOUNT_AUTHORING, NULL);
+    if (!status)
+        status = lade_pack(NULL, g.root, NULL, NULL);
+    if (!status)
+        status = lade_mount(&g.root, g.context, fixture_path(f, "Game"), NULL, NULL);
+    if (!status)
+        status = lade_datasets_list(&list, g.context, NULL);
+    lade_datasets_free(list);
+    lade_context_destroy(g.context);
+    return status;
+}
+
+static void also_while_datasets_are_packed(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM "required = true\n");
+    spy_on(f, &bystander);
+    assert_ok(install_all(f));
+    sweep_allocations(f, pack_and_list);
+}
+
 static void a_full_disk_leaves_each_dataset_whole_or_absent(void **state)
 {
     fixture *f = *state;
@@ -476,12 +559,15 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_FIXTURE(only_installing_ends_the_hold),
         WITH_FIXTURE(a_required_dataset_holds_while_its_root_is_open),
+        WITH_FIXTURE(a_scene_holds_while_it_is_loaded),
+        WITH_FIXTURE(reads_go_on_while_a_dataset_comes_and_goes),
         WITH_FIXTURE(a_mount_follows_what_others_install_and_remove),
         WITH_FIXTURE(release_lookups_make_no_system_call),
         WITH_FIXTURE(a_thousand_declarations_cost_one_read),
         WITH_FIXTURE(a_host_makes_what_the_command_could_not),
         WITH_FIXTURE(limits_bound_what_a_dataset_grows_to),
         WITH_FIXTURE(any_allocation_may_fail),
+        WITH_FIXTURE(also_while_datasets_are_packed),
         WITH_FIXTURE(a_full_disk_leaves_each_dataset_whole_or_absent),
         WITH_FIXTURE(so_does_a_kill_at_any_point),
         WITH_FIXTURE(so_does_cancelling_at_any_point),
