@@ -161,13 +161,10 @@ lade_status lade_graph_overlay(const lade_mod_set **out, lade_graph *graph, lade
     return *out ? LADE_OK : LADE_NO_MEMORY;
 }
 
-lade_node *lade_graph_node(lade_graph *graph, lade_graph_root *owner, lade_key path, uint64_t size)
+/* Keeps `path.text`, which is NULL if memory ran out. */
+static lade_node *add_node(lade_graph *graph, lade_graph_root *owner, lade_key path, uint64_t size)
 {
-    lade_node *node = lade_map_get(&owner->nodes, path);
-    if (node)
-        return node;
-    node = lade_arena_alloc(&graph->arena, 1, sizeof *node);
-    path.text = lade_arena_text(&graph->arena, path.text, path.length);
+    lade_node *node = lade_arena_alloc(&graph->arena, 1, sizeof *node);
     if (!node || !path.text)
         return NULL;
     *node = (lade_node){.owner = owner, .path = path.text, .size = size};
@@ -177,13 +174,34 @@ lade_node *lade_graph_node(lade_graph *graph, lade_graph_root *owner, lade_key p
                : NULL;
 }
 
-lade_node *lade_graph_start(lade_graph *graph, lade_graph_root *owner, const char *path,
-                            const char *reason)
+lade_node *lade_graph_node(lade_graph *graph, lade_graph_root *owner, lade_key path, uint64_t size)
 {
-    lade_node *node = lade_graph_node(graph, owner, lade_key_of_string(path), 0);
+    lade_node *node = lade_map_get(&owner->nodes, path);
+    if (node)
+        return node;
+    path.text = lade_arena_text(&graph->arena, path.text, path.length);
+    return add_node(graph, owner, path, size);
+}
+
+static lade_node *make_start(lade_node *node, const char *reason)
+{
     if (node && !node->reason)
         node->reason = reason;
     return node;
+}
+
+lade_node *lade_graph_start(lade_graph *graph, lade_graph_root *owner, const char *path,
+                            const char *reason)
+{
+    return make_start(lade_graph_node(graph, owner, lade_key_of_string(path), 0), reason);
+}
+
+lade_node *lade_graph_start_borrowing(lade_graph *graph, lade_graph_root *owner, const char *path,
+                                      const char *reason)
+{
+    lade_key key = lade_key_of_string(path);
+    lade_node *node = lade_map_get(&owner->nodes, key);
+    return make_start(node ? node : add_node(graph, owner, key, 0), reason);
 }
 
 lade_status lade_graph_start_at(lade_node **out, lade_graph *graph, const char *address,

@@ -115,6 +115,10 @@ lade_status lade_graph_pin(lade_graph_root **out, lade_graph *graph, lade_root *
 lade_node *lade_graph_start(lade_graph *graph, lade_graph_root *owner, const char *path,
                             const char *reason);
 
+/* The same for a `path` that outlives the graph, and so need not be copied. */
+lade_node *lade_graph_start_borrowing(lade_graph *graph, lade_graph_root *owner, const char *path,
+                                      const char *reason);
+
 /* Adds a start that a caller named. One that cannot be read is a failure, worded as a read's. */
 lade_status lade_graph_start_at(lade_node **out, lade_graph *graph, const char *address,
                                 const char *reason, lade_error *err);

@@ -46,6 +46,16 @@ lade_status lade_project_start(lade_project *project, const char *path, const ch
                : LADE_NO_MEMORY;
 }
 
+/* The same for one of `project->files`. With very many, a second copy of each path would count. */
+static lade_status start_listed(lade_project *project, size_t index, const char *reason)
+{
+    const char *path = project->files.items[index];
+    return lade_patterns_cover(project->settings.exclude, path) ||
+                   lade_graph_start_borrowing(project->graph, project->twin, path, reason)
+               ? LADE_OK
+               : LADE_NO_MEMORY;
+}
+
 static lade_status report_unmatched(lade_project *project, const lade_value *pattern)
 {
     lade_error fault;
@@ -81,7 +91,7 @@ static lade_status start_matches(lade_project *project, const lade_value *list, 
             if (!lade_pattern_covers(item->string, project->files.items[i]))
                 continue;
             matched = true;
-            status = lade_project_start(project, project->files.items[i], reason);
+            status = start_listed(project, i, reason);
         }
         if (!matched)
             status = report_unmatched(project, item);
@@ -94,7 +104,7 @@ static lade_status start_each(lade_project *project, const char *(*reason_for)(c
     lade_status status = LADE_OK;
     for (size_t i = 0; i < project->files.count && !status; i++) {
         const char *reason = reason_for(project->files.items[i]);
-        status = reason ? lade_project_start(project, project->files.items[i], reason) : LADE_OK;
+        status = reason ? start_listed(project, i, reason) : LADE_OK;
     }
     return status;
 }
@@ -145,7 +155,7 @@ static lade_status start_identity(lade_project *project, lade_error *err)
                    : LADE_OK;
     for (size_t i = 0; i < project->files.count; i++)
         if (lade_settings_is_identity(&project->settings, project->files.items[i]) &&
-            lade_project_start(project, project->files.items[i], "identity file"))
+            start_listed(project, i, "identity file"))
             return lade_fail_memory(err);
     return LADE_OK;
 }
@@ -164,7 +174,7 @@ static lade_status start_target(lade_project *project, const char *address, lade
         if (status || !lade_path_below(project->files.items[i], request.path.text))
             continue;
         is_folder = true;
-        if (lade_project_start(project, project->files.items[i], reason))
+        if (start_listed(project, i, reason))
             status = lade_fail_memory(err);
     }
     lade_node *node;
