@@ -63,7 +63,7 @@ const lade_prim_path *lade_index_arc_path(const lade_index *node);
 /* Links `node` among the children of `node->parent`, by strength. */
 void lade_index_attach(lade_composer *c, lade_index *node);
 
-/* Below 0 if `a` comes before `b` in their tree. One that is not attached comes last. */
+/* Below 0 if `a` is stronger than `b`, which is in the same tree. */
 int lade_index_compare(const lade_index *a, const lade_index *b);
 
 /* The first node above a chain of classes that were all written at one level: the prim that they

@@ -93,7 +93,8 @@ static void index_down_to(lade_indexer *inner, const lade_prim_path *path)
  * `path` will have become when it gets there. */
 static const lade_prim_path *as_seen_outside(const lade_indexer *inner, const lade_prim_path *path)
 {
-    return lade_prim_path_move(inner->c, inner->request->path, inner->root->path, path);
+    const lade_prim_path *reached = inner->root ? inner->root->path : NULL;
+    return lade_prim_path_move(inner->c, inner->request->path, reached, path);
 }
 
 /* Whether the new site is, holds or lies in one on the way to it. */

@@ -14,12 +14,11 @@ static int64_t level_of(const lade_index *node)
     return level;
 }
 
-int lade_index_compare(const lade_index *a, const lade_index *b)
-{
-    bool a_loose = a->parent && !a->rank, b_loose = b->parent && !b->rank;
-    if (a_loose || b_loose)
-        return lower_first(a_loose, b_loose);
+typedef int sibling_order_fn(const lade_index *a, const lade_index *b);
 
+/* A node comes before those below it. Any others go as the two siblings that they hang from. */
+static int compare_in_tree(const lade_index *a, const lade_index *b, sibling_order_fn *siblings)
+{
     int64_t deeper = level_of(a) - level_of(b);
     for (int64_t extra = deeper; extra > 0 && a->parent; extra--)
         a = a->parent;
@@ -31,7 +30,19 @@ int lade_index_compare(const lade_index *a, const lade_index *b)
         a = a->parent;
         b = b->parent;
     }
+    return a->parent && b->parent ? siblings(a, b) : 0;
+}
+
+static int by_rank(const lade_index *a, const lade_index *b)
+{
     return lower_first(a->rank, b->rank);
+}
+
+/* By where they stand now. One that is not attached yet comes last. */
+static int compare_places(const lade_index *a, const lade_index *b)
+{
+    bool a_loose = a->parent && !a->rank, b_loose = b->parent && !b->rank;
+    return a_loose || b_loose ? lower_first(a_loose, b_loose) : compare_in_tree(a, b, by_rank);
 }
 
 static lade_index *where_written(lade_index *node)
@@ -97,7 +108,7 @@ static int compare_copies(const lade_index *a, const lade_index *b)
         order = lower_first(lineage_of(b).copies, lineage_of(a).copies);
     if (!order && a->stack == a->parent->stack && b->stack == b->parent->stack)
         order = implied_first(a, b);
-    return order ? order : lade_index_compare(a->origin, b->origin);
+    return order ? order : compare_places(a->origin, b->origin);
 }
 
 /* These gather under the root from all over the tree, and go by where they were written. */
@@ -110,8 +121,7 @@ static int compare_specializes(const lade_index *a, const lade_index *b)
         return lower_first(b->arc_depth, a->arc_depth);
     if (a->origin == b->origin)
         return a->origin == a->parent ? lower_first(a->number, b->number) : implied_first(a, b);
-    return a_authored == b_authored ? compare_copies(a, b)
-                                    : lade_index_compare(a_authored, b_authored);
+    return a_authored == b_authored ? compare_copies(a, b) : compare_places(a_authored, b_authored);
 }
 
 static int compare_siblings(const lade_index *a, const lade_index *b)
@@ -123,8 +133,14 @@ static int compare_siblings(const lade_index *a, const lade_index *b)
     if (a->arc_depth != b->arc_depth)
         return lower_first(b->arc_depth, a->arc_depth);
     if (a->origin != b->origin)
-        return lade_index_compare(a->origin, b->origin);
+        return compare_places(a->origin, b->origin);
     return lower_first(a->number, b->number);
+}
+
+/* Not always their places: the order of specializes depends on which came first. */
+int lade_index_compare(const lade_index *a, const lade_index *b)
+{
+    return compare_in_tree(a, b, compare_siblings);
 }
 
 /* The sibling that `node` goes after; NULL if it goes first. */
