@@ -1,8 +1,10 @@
 #include "fetch/disk.h"
 
 #include "address/path.h"
+#include "fetch/crew.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 
 static int add_name(void *user, const char *name, lade_node_type type)
 {
@@ -89,6 +91,63 @@ int lade_disk_remove(const lade_os *os, lade_fd base, const char *path, uint64_t
     if (freed)
         *freed += r.freed;
     return error == ENOENT ? 0 : error;
+}
+
+/* A sync only waits for the disk, which serves many that wait together with one flush. */
+enum { MOST_SYNCERS = 16, NODES_FOR_A_SYNCER = 32 };
+
+typedef struct unsynced {
+    const char *path;
+    bool is_folder;
+} unsynced;
+
+typedef struct syncer {
+    const lade_os *os;
+    lade_fd base;
+    lade_arena paths;
+    LADE_ARRAY(unsynced) nodes;
+    atomic_size_t next;
+    atomic_int error;
+} syncer;
+
+static int note_unsynced(void *user, const char *path, const lade_node_info *info)
+{
+    syncer *s = user;
+    unsynced node = {lade_arena_string(&s->paths, path), info->type == LADE_NODE_FOLDER};
+    return node.path && lade_array_push(s->os->env, &s->nodes, node) ? 0 : ENOMEM;
+}
+
+static void keep_syncing(void *user)
+{
+#ifdef _WIN32 /* which syncs a file only through a handle that may write */
+    const int file_mode = LADE_OPEN_UPDATE;
+#else
+    const int file_mode = LADE_OPEN_READ;
+#endif
+    syncer *s = user;
+    const lade_os *os = s->os;
+    for (size_t at; !s->error && (at = atomic_fetch_add(&s->next, 1)) < s->nodes.count;) {
+        const unsynced *node = &s->nodes.items[at];
+        lade_fd fd = LADE_NO_FD;
+        int error = os->calls->open(os, &fd, s->base, node->path,
+                                    node->is_folder ? LADE_OPEN_FOLDER : file_mode);
+        if (!error)
+            error = os->calls->sync(os, fd);
+        lade_os_close(os, fd);
+        if (error)
+            s->error = error;
+    }
+}
+
+int lade_disk_sync(const lade_os *os, lade_fd base, const char *path)
+{
+    syncer s = {.os = os, .base = base, .paths = {.env = os->env}};
+    s.error = lade_disk_walk(os, base, path, note_unsynced, &s);
+    size_t wanted = s.nodes.count / NODES_FOR_A_SYNCER;
+    lade_crew_run(wanted < MOST_SYNCERS ? wanted : MOST_SYNCERS, keep_syncing, &s);
+    lade_array_free(os->env, &s.nodes);
+    lade_arena_free(&s.paths);
+    return s.error;
 }
 
 static int make_folders_above(const lade_os *os, lade_fd base, const char *path)

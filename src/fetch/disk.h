@@ -19,6 +19,9 @@ int lade_disk_walk(const lade_os *os, lade_fd base, const char *path, lade_disk_
 /* Absence is no error. Adds the size of the files to `*freed`, which may be NULL. */
 int lade_disk_remove(const lade_os *os, lade_fd base, const char *path, uint64_t *freed);
 
+/* Syncs a folder and all below it. */
+int lade_disk_sync(const lade_os *os, lade_fd base, const char *path);
+
 /* Opens a new, empty file in place of any that is there, and makes the folders above it. */
 int lade_disk_create(lade_fd *out, const lade_os *os, lade_fd base, const char *path);
 

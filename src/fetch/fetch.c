@@ -1,4 +1,5 @@
 /* The public calls: each picks its datasets, and works on several at once. */
+#include "fetch/crew.h"
 #include "fetch/installer.h"
 #include "fetch/process.h"
 #include "fetch/receipt.h"
@@ -9,7 +10,7 @@
 
 #include <stdio.h>
 
-enum { USUAL_JOBS = 4, MOST_JOBS = 32, USUAL_ATTEMPTS = 5, USUAL_STALL_SECONDS = 30 };
+enum { USUAL_JOBS = 4, USUAL_ATTEMPTS = 5, USUAL_STALL_SECONDS = 30 };
 
 /* `*changed` says whether it installed anything. */
 typedef lade_status work_fn(bool *changed, lade_task *task, lade_catalog_entry *entry,
@@ -111,22 +112,6 @@ static void take_work(void *user)
     lade_free(&b->context->env, block);
 }
 
-/* Transfers mostly wait, so they get threads of their own and leave the pool to reads. */
-static void share_work(batch *b)
-{
-    lade_thread threads[MOST_JOBS - 1];
-    size_t wanted = b->run.options.jobs < b->chosen_count ? b->run.options.jobs : b->chosen_count;
-    size_t started = 0;
-    for (; started + 1 < wanted && started < LADE_COUNT(threads); started++) {
-        threads[started] = (lade_thread){.run = take_work, .user = b};
-        if (!lade_thread_start(&threads[started]))
-            break;
-    }
-    take_work(b);
-    while (started)
-        lade_thread_join(&threads[--started]);
-}
-
 static lade_status report_unknown_key(batch *b, const char *key)
 {
     lade_error problem;
@@ -185,7 +170,8 @@ static lade_status run_batch(batch *b, lade_error *err)
     if (!b->run.diagnostics || choose(b))
         return lade_fail_memory(err);
     lade_mutex_init(&b->run.mutex);
-    share_work(b);
+    size_t jobs = b->run.options.jobs;
+    lade_crew_run(jobs < b->chosen_count ? jobs : b->chosen_count, take_work, b);
     lade_mutex_destroy(&b->run.mutex);
     lade_hold_announce(b->context);
     lade_diagnostics_sort(b->run.diagnostics);

@@ -59,24 +59,6 @@ static int record_node(void *user, const char *path, const lade_node_info *info)
     return error;
 }
 
-static int sync_node(void *user, const char *path, const lade_node_info *info)
-{
-    const lade_task *task = user;
-    const lade_os *os = task->os;
-    lade_fd fd;
-#ifdef _WIN32 /* which syncs a file only through a handle that may write */
-    int file_mode = LADE_OPEN_UPDATE;
-#else
-    int file_mode = LADE_OPEN_READ;
-#endif
-    int error = os->calls->open(os, &fd, task->folder, path,
-                                info->type == LADE_NODE_FOLDER ? LADE_OPEN_FOLDER : file_mode);
-    if (!error)
-        error = os->calls->sync(os, fd);
-    lade_os_close(os, fd);
-    return error;
-}
-
 static int write_receipt(sealer *s, const char *id, const lade_sha256 *source)
 {
     lade_buffer receipt = {.env = s->records.env};
@@ -107,7 +89,7 @@ lade_status lade_receipt_seal(lade_task *task, const lade_placement *placement,
     if (!error)
         error = write_receipt(&s, placement->id, source);
     if (!error)
-        error = lade_disk_walk(os, task->folder, staged.text, sync_node, task);
+        error = lade_disk_sync(os, task->folder, staged.text);
     if (!error)
         error = os->calls->rename(os, task->folder, staged.text, placement->id);
     if (!error)

@@ -175,12 +175,12 @@ class DownloadTest(DatasetTest):
         self.assert_installs()
 
     def test_eight_racing_processes_download_once(self):
-        server = self.start_nginx({"dem.tgz": tar({f"dem/{n}": SKY[n:] for n in range(20)})})
+        server = self.start_nginx({"dem.tgz": tar({f"dem/{n}": SKY[:n] for n in range(100)})})
         self.declare(table("dem", url=f"{server.url}/dem.tgz"))
         racers = [self.start_fetch() for _ in range(8)]
         self.assertEqual([process.wait() for process in racers], [0] * 8)
         self.assertEqual((len(server.requests()), self.leftovers()), (1, []))
-        self.assertEqual(self.read("dem/19"), SKY[19:])
+        self.assertEqual(self.read("dem/99"), SKY[:99])
         self.lade("data", "verify")
 
     def test_datasets_download_at_once_and_fail_alone(self):
