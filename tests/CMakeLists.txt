@@ -38,3 +38,5 @@ endforeach()
 add_executable(simulator ${PROJECT_SOURCE_DIR}/examples/simulator/simulator.c)
 lade_product_target(simulator)
 target_link_libraries(simulator PRIVATE lade_static)
+
+add_subdirectory(bindings)

@@ -55,9 +55,11 @@ typedef struct lade_sheets lade_sheets;
 
 /* Reads LADE_SPRITESHEETS_PATH, a file like it, or a descriptor, which gives one sheet. Each
  * image's header is read too. `diagnostics` may be NULL; else it gets every problem, also on
- * failure. Ownership: free `*out` with lade_sheets_free, and `*diagnostics` with
- * lade_diagnostics_free. Both may outlive their root and their context. Threads:   any. Errors:
- * those of a read, for the file and for each image; LADE_MALFORMED, LADE_SPRITE_BOUNDS,
+ * failure.
+ * Ownership: free `*out` with lade_sheets_free, and `*diagnostics` with lade_diagnostics_free.
+ *            Both may outlive their root and their context.
+ * Threads:   any.
+ * Errors:    those of a read, for the file and for each image; LADE_MALFORMED, LADE_SPRITE_BOUNDS,
  *            LADE_CONFLICT (a repeated name), LADE_NOT_PORTABLE. */
 LADE_API lade_status lade_sheets_load(lade_sheets **out, lade_diagnostics **diagnostics,
                                       lade_root *root, const char *path, lade_error *err);

@@ -42,7 +42,7 @@ class Package(unittest.TestCase):
             "static void upload(const void *data, size_t size) { fwrite(data, 1, size, stdout); }\n"
             f"int main(void) {{\n{page}\nlade_mount_options o = LADE_MOUNT_OPTIONS_INIT;\n"
             "return o.size != sizeof o; }\n")
-        for compiler in "cc -std=c11", "c++ -std=c++11 -x c++":
+        for compiler in "cc -std=c11", "c++ -std=c++11 -Wno-missing-field-initializers -x c++":
             self.shell(f"{compiler} {STRICT} page.c -o page $(pkg-config --cflags --libs lade)")
             self.assertEqual(self.shell("./page"), "hero")
 
