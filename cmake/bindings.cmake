@@ -26,7 +26,7 @@ if(LADE_OPENUSD)
     enable_language(CXX)
     add_library(lade_usd MODULE bindings/usd/resolver.cpp)
     set_target_properties(lade_usd PROPERTIES OUTPUT_NAME lade-usd PREFIX "" CXX_STANDARD 17
-        LIBRARY_OUTPUT_DIRECTORY usd INSTALL_RPATH ${LADE_OPENUSD}/lib)
+        LIBRARY_OUTPUT_DIRECTORY usd SKIP_BUILD_RPATH ON) # its host has loaded OpenUSD already
     file(GLOB python_headers ${LADE_OPENUSD}/include/python3*)
     target_include_directories(lade_usd SYSTEM PRIVATE ${LADE_OPENUSD}/include ${python_headers})
     target_include_directories(lade_usd PRIVATE include)

@@ -68,8 +68,10 @@ typedef struct lade_graph_options {
     bool keep_parsed;    /* for a scene load */
     bool misses_warn;    /* an absent target is a warning, not an error */
     bool ships_packages; /* a member leads to the package that holds it */
-    size_t keep_bytes;   /* how much memory may hold small files, to save reading them again */
-    size_t jobs;         /* 0: the pool's width */
+    /* Set if a pack will be written: how much memory may hold small files, to save reading them
+     * again. Other files that are scanned are then hashed. */
+    size_t keep_bytes;
+    size_t jobs; /* 0: the pool's width */
     /* True if `view` is known not to have `path`, which saves asking the disk. */
     bool (*is_absent)(void *user, const char *path);
     /* May set `barred` before the file is opened. */

@@ -8,6 +8,9 @@
 
 const lade_env *lade_scan_env(const lade_scan *scan);
 
+/* Of the file. The glTF scanner alone may be given less: it does not need a GLB's buffer. */
+uint64_t lade_scan_file_size(const lade_scan *scan);
+
 /* Scratch memory, freed after the scan unless lade_scan_keep holds it. */
 lade_arena *lade_scan_arena(lade_scan *scan);
 

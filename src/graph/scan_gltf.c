@@ -72,7 +72,8 @@ lade_status lade_scan_gltf(void *user, lade_scan *scan, const void *data, size_t
     lade_gltf_document document;
     lade_error cause;
     size_t offset;
-    if (lade_gltf_parse(&document, &offset, lade_scan_arena(scan), data, size, &cause))
+    if (lade_gltf_parse(&document, &offset, lade_scan_arena(scan), data, size,
+                        lade_scan_file_size(scan), &cause))
         return lade_scan_parse_failed(scan, offset == LADE_GLTF_NONE ? LADE_NO_OFFSET : offset,
                                       &cause);
     lade_status status = LADE_OK;

@@ -3,9 +3,6 @@
 #include "graph/walk.h"
 #include "sources/zip.h"
 
-/* A file up to this size costs more to open again than to keep. */
-enum { SMALL_FILE = 16 * 1024 };
-
 const char *lade_scan_path(const lade_scan *scan)
 {
     return scan->node->path;
@@ -14,6 +11,11 @@ const char *lade_scan_path(const lade_scan *scan)
 const lade_env *lade_scan_env(const lade_scan *scan)
 {
     return scan->arena.env;
+}
+
+uint64_t lade_scan_file_size(const lade_scan *scan)
+{
+    return scan->node->size;
 }
 
 lade_arena *lade_scan_arena(lade_scan *scan)
@@ -99,44 +101,6 @@ static lade_status run_scanner(lade_scan *scan, const lade_scanner *scanner)
                : LADE_NO_MEMORY;
 }
 
-static bool may_keep(lade_scan *scan, uint64_t size)
-{
-    const lade_graph_options *options = &scan->worker->graph->options;
-    atomic_size_t *kept = &scan->worker->walk->bytes_kept;
-    return size <= SMALL_FILE && *kept < options->keep_bytes &&
-           atomic_fetch_add(kept, (size_t)size) < options->keep_bytes;
-}
-
-/* Points `scan->text` at the whole file, in the node's keeping or in `*document`; or, if nothing
- * needs more, at its start in `head`. */
-static lade_status load(lade_scan *scan, lade_file *file, bool whole, lade_bytes *document,
-                        char *head, lade_error *err)
-{
-    lade_node *node = scan->node;
-    lade_status status;
-    if (file->size <= scan->arena.env->limits.document_bytes && may_keep(scan, file->size)) {
-        char *bytes = lade_arena_alloc(&scan->worker->arena, (size_t)file->size + 1, 1);
-        if (!bytes)
-            return lade_fail_memory(err);
-        scan->text = (lade_locator){.text = bytes, .size = (size_t)file->size};
-        status = lade_file_read_at(bytes, file, 0, scan->text.size, err);
-        node->bytes = status ? NULL : bytes;
-    } else if (whole) {
-        status = lade_file_read_all(document, file, "the file",
-                                    scan->arena.env->limits.document_bytes, "document_bytes", err);
-        scan->text = (lade_locator){.text = document->data, .size = document->size};
-    } else {
-        size_t size = file->size < LADE_GRAPH_HEAD_SIZE ? (size_t)file->size : LADE_GRAPH_HEAD_SIZE;
-        scan->text = (lade_locator){.text = head, .size = size};
-        status = lade_file_read_at(head, file, 0, size, err);
-    }
-    node->hashed = !status && !node->bytes && scan->text.size == file->size &&
-                   scan->worker->graph->options.inspect;
-    if (node->hashed)
-        node->hash = lade_key_of(scan->text.text, scan->text.size).hash;
-    return status;
-}
-
 static const lade_scanner *find_scanner(lade_worker *worker, const char *path)
 {
     size_t length;
@@ -165,7 +129,7 @@ static lade_status examine(lade_scan *scan, lade_bytes *document)
                                          &worker->packages, &fault);
     if (!status) {
         node->size = asset.file.size;
-        status = load(scan, &asset.file, scanner != NULL, document, head, &fault);
+        status = lade_scan_load(scan, &asset.file, scanner, document, head, &fault);
         lade_asset_close(&asset);
     }
     if (status)

@@ -43,6 +43,11 @@ lade_node *lade_graph_node(lade_graph *graph, lade_graph_root *owner, lade_key p
 lade_status lade_graph_overlay(const lade_mod_set **out, lade_graph *graph, lade_graph_root *owner,
                                lade_key id);
 
+/* Points `scan->text` at what `scanner` needs of the file, in the node's keeping or in `*document`;
+ * or, with no scanner, perhaps only at its start, in the LADE_GRAPH_HEAD_SIZE bytes of `head`. */
+lade_status lade_scan_load(lade_scan *scan, lade_file *file, const lade_scanner *scanner,
+                           lade_bytes *document, char *head, lade_error *err);
+
 /* Reads and scans one node. Fails only for what ends the walk. */
 lade_status lade_visit_node(lade_worker *worker, lade_node *node);
 

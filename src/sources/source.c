@@ -36,15 +36,15 @@ void lade_file_close(lade_file *file)
     *file = (lade_file){0};
 }
 
-lade_status lade_file_read_all(lade_bytes *out, lade_file *file, const char *path, uint64_t limit,
-                               const char *limit_name, lade_error *err)
+lade_status lade_file_read_start(lade_bytes *out, lade_file *file, uint64_t size, const char *path,
+                                 uint64_t limit, const char *limit_name, lade_error *err)
 {
     *out = (lade_bytes){0};
-    if (file->size > limit)
+    if (size > limit)
         return lade_fail(err, LADE_LIMIT,
-                         "%s has %" PRIu64 " bytes, over the limit %s (%" PRIu64 ")", path,
-                         file->size, limit_name, limit);
-    lade_status status = lade_bytes_alloc(out, file->source->os->env, file->size, err);
+                         "%s has %" PRIu64 " bytes, over the limit %s (%" PRIu64 ")", path, size,
+                         limit_name, limit);
+    lade_status status = lade_bytes_alloc(out, file->source->os->env, size, err);
     if (!status)
         status = lade_file_read_at(out->data, file, 0, out->size, err);
     if (status)

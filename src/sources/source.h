@@ -77,9 +77,17 @@ static inline lade_status lade_file_read_at(void *out, lade_file *file, uint64_t
     return size ? file->source->ops->read_at(out, file, offset, size, err) : LADE_OK;
 }
 
-/* The whole file, or LADE_LIMIT past the limit called `limit_name`. `path` is for the message. */
-lade_status lade_file_read_all(lade_bytes *out, lade_file *file, const char *path, uint64_t limit,
-                               const char *limit_name, lade_error *err);
+/* The first `size` bytes, or LADE_LIMIT past the limit called `limit_name`. `path` is for the
+ * message. */
+lade_status lade_file_read_start(lade_bytes *out, lade_file *file, uint64_t size, const char *path,
+                                 uint64_t limit, const char *limit_name, lade_error *err);
+
+static inline lade_status lade_file_read_all(lade_bytes *out, lade_file *file, const char *path,
+                                             uint64_t limit, const char *limit_name,
+                                             lade_error *err)
+{
+    return lade_file_read_start(out, file, file->size, path, limit, limit_name, err);
+}
 
 /* A whole file of one source, within the limit read_bytes. It misses as the source does. */
 lade_status lade_source_read(lade_bytes *out, lade_source *source, lade_key path, lade_error *err);

@@ -4,6 +4,7 @@ import random
 import resource
 import shutil
 import signal
+import struct
 import subprocess
 import time
 
@@ -156,3 +157,14 @@ class Packing(ProjectTest):
         self.lade("unpack", "data.pak", self.top / "again")
         for path in shipped:
             self.assertEqual((self.top / "again" / path).read_bytes(), (self.game / path).read_bytes())
+
+    def test_a_large_glb_is_scanned_without_its_buffer(self):
+        text = b'{"asset":{"version":"2.0"},"images":[{"uri":"t.png"}]}  '
+        chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", 900_000, b"BIN")
+        glb = struct.pack("<4sII", b"glTF", 2, 900_012 + len(chunks)) + chunks + bytes(900_000)
+        self.write({A: 'path = "m.glb"', "m.glb": glb, "t.png": png()})
+        self.assertEqual(self.ships("--verify", "--limit", "document_bytes=1000"), [A, "m.glb", "t.png"])
+        self.write({"m.glb": glb[:-1]})
+        self.assertEqual(self.findings(), [("error", "malformed", "m.glb", 0)])
+        self.write({"m.glb": glb[:8] + struct.pack("<I", 500_000) + glb[12:]})
+        self.assertEqual(self.findings(), [("error", "malformed", "m.glb", 0)])

@@ -7,11 +7,21 @@ enum {
     GLB_MAGIC = 0x46546C67,
     JSON_CHUNK = 0x4E4F534A,
     BINARY_CHUNK = 0x004E4942,
-    GLB_HEADER = 12
+    GLB_HEADER = 12,
+    CHUNK_HEADER = 8
 };
 
+uint64_t lade_gltf_text_size(const void *head, size_t head_size, uint64_t file_size)
+{
+    lade_cursor cursor = lade_cursor_at(head, head_size, 0);
+    bool is_binary = lade_cursor_u32(&cursor) == GLB_MAGIC;
+    lade_cursor_take(&cursor, GLB_HEADER - 4);
+    uint64_t size = GLB_HEADER + CHUNK_HEADER + (uint64_t)lade_cursor_u32(&cursor) + CHUNK_HEADER;
+    return is_binary && !cursor.failed && size < file_size ? size : file_size;
+}
+
 static lade_status split_glb(lade_gltf_document *out, lade_cursor *json, const void *data,
-                             size_t size, lade_error *err)
+                             size_t size, uint64_t file_size, lade_error *err)
 {
     lade_cursor cursor = lade_cursor_at(data, size, 4);
     uint32_t version = lade_cursor_u32(&cursor);
@@ -19,13 +29,17 @@ static lade_status split_glb(lade_gltf_document *out, lade_cursor *json, const v
     if (!cursor.failed && version != 2)
         return lade_fail(err, LADE_UNSUPPORTED,
                          "this is GLB version %" PRIu32 "; export it as glTF 2.0", version);
-    if (cursor.failed || length > size)
-        return lade_fail(err, LADE_MALFORMED, "the GLB was cut short, at %zu bytes", size);
+    if (cursor.failed || length > file_size)
+        return lade_fail(err, LADE_MALFORMED, "the GLB was cut short, at %" PRIu64 " bytes",
+                         file_size);
 
-    cursor = lade_cursor_at(data, length, GLB_HEADER);
+    size_t unread = length > size ? length - size : 0;
+    cursor = lade_cursor_at(data, length - unread, GLB_HEADER);
     for (size_t index = 0; !index || cursor.left; index++) {
         uint32_t chunk_size = lade_cursor_u32(&cursor);
         uint32_t type = lade_cursor_u32(&cursor);
+        if (index && unread && chunk_size <= unread)
+            break;
         const uint8_t *chunk = lade_cursor_take(&cursor, chunk_size);
         if (!chunk)
             return lade_fail(err, LADE_MALFORMED, "chunk %zu runs past the end of the GLB", index);
@@ -44,12 +58,13 @@ static lade_status split_glb(lade_gltf_document *out, lade_cursor *json, const v
 }
 
 lade_status lade_gltf_parse(lade_gltf_document *out, size_t *bad_offset, lade_arena *arena,
-                            const void *data, size_t size, lade_error *err)
+                            const void *data, size_t size, uint64_t file_size, lade_error *err)
 {
     lade_cursor json = lade_cursor_at(data, size, 0), start = json;
     *out = (lade_gltf_document){.is_binary = lade_cursor_u32(&start) == GLB_MAGIC};
     *bad_offset = LADE_GLTF_NONE;
-    lade_status status = out->is_binary ? split_glb(out, &json, data, size, err) : LADE_OK;
+    lade_status status =
+        out->is_binary ? split_glb(out, &json, data, size, file_size, err) : LADE_OK;
     if (status)
         return status;
 

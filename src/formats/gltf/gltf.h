@@ -15,10 +15,14 @@ typedef struct lade_gltf_document {
     size_t chunk_size;
 } lade_gltf_document;
 
-/* Tells the two forms apart by content. `*bad_offset` is the byte at fault, or LADE_GLTF_NONE.
+/* How much of a file's start holds its JSON: all of it, unless `head` starts a GLB. */
+uint64_t lade_gltf_text_size(const void *head, size_t head_size, uint64_t file_size);
+
+/* `data` is the whole file, or as much as lade_gltf_text_size says, which leaves `chunk` NULL.
+ * Tells the two forms apart by content. `*bad_offset` is the byte at fault, or LADE_GLTF_NONE.
  * Errors: LADE_MALFORMED, LADE_UNSUPPORTED, LADE_LIMIT, LADE_NO_MEMORY. */
 lade_status lade_gltf_parse(lade_gltf_document *out, size_t *bad_offset, lade_arena *arena,
-                            const void *data, size_t size, lade_error *err);
+                            const void *data, size_t size, uint64_t file_size, lade_error *err);
 
 static inline bool lade_gltf_is_data_uri(const char *uri)
 {

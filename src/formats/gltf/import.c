@@ -53,7 +53,7 @@ lade_status lade_gltf_import(lade_model **out, size_t *bad_offset, const lade_en
 
     gltf_importer importer = {.model = model, .files = files, .scratch = {.env = env}, .err = err};
     importer.status = lade_gltf_parse(&importer.document, &importer.bad_offset, &importer.scratch,
-                                      data, size, err);
+                                      data, size, size, err);
     for (size_t i = 0; i < LADE_COUNT(steps) && !importer.status; i++)
         steps[i]((gltf_item){.importer = &importer, .value = importer.document.root});
 
