@@ -34,7 +34,7 @@ const cli_command *const cli_commands[] = {
 /* clang-format on */
 
 const cli_option cli_shared_options[] = {
-    {"-C", "DIR", "run as if started in DIR, and make it the Twin; it may be a pack"},
+    {"-C", "DIR", "run as if started in DIR, and make it the Twin; it may be a pack or a URL"},
     {"--library", "DIR", "the engine's library, lunco://; else $LUNCO_ASSET_ROOT"},
     {"--twin", "DIR", "mount another Twin; repeatable"},
     {"--mod", "ID", "activate a mod; repeatable, and the last wins"},

@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include "address/url.h"
 #include "project/litter.h"
 #include "sources/disk_file.h"
 #include "sources/pack.h"
@@ -68,7 +69,7 @@ static int list_target(cli *app, const cli_target *target)
 
 static int run(cli *app, char **args)
 {
-    if (args[0] && is_pack(app, args[0]))
+    if (args[0] && (lade_is_url(args[0]) || is_pack(app, args[0])))
         return list_pack(app, args[0]);
     cli_target target = {.path = "", .address = ""};
     lade_error err;

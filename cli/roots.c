@@ -7,10 +7,12 @@
 #include "roots/request.h"
 #include "sources/disk_file.h"
 #include "sources/pack.h"
+#include "sources/remote.h"
 
 #include <errno.h>
+#include <lade/fetch.h>
 
-/* Each -C is relative to the one before it. The last may be a pack, which is not entered. */
+/* Each -C is relative to the one before it. The last may be a pack or a URL, which is not entered. */
 static lade_status enter_folders(cli *app, lade_error *err)
 {
     const char *given;
@@ -46,7 +48,7 @@ static lade_status prepare_mount(cli *app, lade_error *err)
     for (size_t at = 0, count = 0; (mods[count] = cli_next_value(app, "--mod", &at));)
         count++;
     lade_mount_options *mount = &app->mount;
-    *mount = (lade_mount_options){.size = sizeof *mount};
+    *mount = (lade_mount_options){.size = sizeof *mount, .flags = LADE_MOUNT_REMOTE_MANIFEST};
     mount->flags |= cli_flag(app, "--follow-links") ? LADE_MOUNT_FOLLOW_LINKS : 0;
     if (cli_flag(app, "--allow-unsigned") || app->command->authoring)
         mount->flags |= LADE_MOUNT_UNSIGNED_LOOSE | LADE_MOUNT_UNSIGNED_MODS;
@@ -62,7 +64,7 @@ static lade_status prepare_mount(cli *app, lade_error *err)
         mount->key = app->key;
         mount->public_key = app->public_key;
     }
-    return LADE_OK;
+    return lade_fetch_transport(&mount->transport, app->context, NULL, err);
 }
 
 lade_status cli_start(cli *app, lade_error *err)
@@ -80,10 +82,11 @@ static lade_status mount_other(cli *app, const char *location, size_t flags, lad
 {
     lade_mount_options options = {
         .size = sizeof options,
-        .flags = flags | LADE_MOUNT_KEYS_IF_NEEDED |
+        .flags = flags | LADE_MOUNT_KEYS_IF_NEEDED | LADE_MOUNT_REMOTE_MANIFEST |
                  (app->mount.flags & (LADE_MOUNT_FOLLOW_LINKS | LADE_MOUNT_UNSIGNED_LOOSE)),
         .key = app->key,
         .public_key = app->public_key,
+        .transport = app->mount.transport,
     };
     lade_root *root;
     return lade_mount(&root, app->context, location, &options, err);
@@ -104,6 +107,8 @@ static lade_status mount_library(cli *app, lade_error *err)
 
 static bool is_mounted_twin(cli *app, const char *location)
 {
+    if (lade_is_url(location))
+        return app->location && strcmp(location, app->location) == 0;
     const lade_os *os = &app->context->os;
     lade_buffer real = {.env = os->env};
     const lade_root *root = os->calls->real_path(os, &real, location)
@@ -168,7 +173,7 @@ lade_status cli_find_target(cli_target *out, cli *app, const char *argument, lad
     lade_status status = cli_mount_for(app, argument, err);
     if (status)
         return status;
-    /* -C names a pack: it has no folder on disk for a path to be relative to. */
+    /* -C names a pack or a URL: it has no folder on disk for a path to be relative to. */
     bool in_pack = app->location && strcmp(app->location, ".") != 0 &&
                    lade_scheme_of(argument) == LADE_SCHEME_NONE && !lade_is_absolute_path(argument);
     if (in_pack || lade_is_address(argument)) {
@@ -192,20 +197,31 @@ lade_status cli_find_target(cli_target *out, cli *app, const char *argument, lad
     return status ? status : name_target(out, app, root, request.spelled.text, err);
 }
 
-lade_status cli_open_pack(lade_source **out, cli *app, const char *path, lade_error *err)
+static lade_status open_pack_file(lade_file *out, cli *app, const char *path, lade_error *err)
 {
-    *out = NULL;
-    lade_buffer decoded = {.env = app->arena.env};
-    lade_file file;
+    const lade_os *os = &app->context->os;
+    if (lade_is_url(path)) {
+        lade_remote_access access;
+        lade_status status = lade_remote_access_init(&access, os, app->mount.transport, 0, err);
+        return status ? status : lade_remote_pack_open(out, &access, path, err);
+    }
+    lade_buffer decoded = {.env = os->env};
     lade_status status = lade_scheme_of(path) == LADE_SCHEME_FILE
                              ? lade_file_uri_to_path(&decoded, path, err)
                              : LADE_OK;
     if (!status)
-        status =
-            lade_disk_file_open(&file, &app->context->os, decoded.data ? decoded.data : path, err);
+        status = lade_disk_file_open(out, os, decoded.data ? decoded.data : path, err);
     lade_buffer_free(&decoded);
+    return status;
+}
+
+lade_status cli_open_pack(lade_source **out, cli *app, const char *path, lade_error *err)
+{
+    *out = NULL;
+    lade_file file;
     lade_pak_keys keys = {.key = app->key, .public_key = app->public_key};
-    return status ? status : lade_pack_source_open(out, &file, path, &keys, err);
+    lade_status status = open_pack_file(&file, app, path, err);
+    return status ? status : lade_pack_source_open(out, &file, file.source->name, &keys, err);
 }
 
 lade_project_options cli_project_options(cli *app)

@@ -1,6 +1,7 @@
-/* Installing datasets. These calls are in lade::fetch (liblade-fetch), which brings libcurl,
- * libarchive and the image libraries. They block, so give them a thread of their own; reads go on
- * meanwhile, and see each dataset as it lands. Any number of threads and processes may run them. */
+/* Roots on servers, and installing datasets. These calls are in lade::fetch (liblade-fetch), which
+ * brings libcurl, libarchive and the image libraries. Those on datasets block, so give them a thread
+ * of their own; reads go on meanwhile, and see each dataset as it lands. Any number of threads and
+ * processes may run them. */
 #ifndef LADE_FETCH_H
 #define LADE_FETCH_H
 
@@ -9,6 +10,21 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+typedef struct lade_fetch_transport_options {
+    size_t size;
+    size_t attempts;      /* for one request, where a stall counts as two; 0: 4 */
+    size_t stall_seconds; /* of silence that end an attempt; 0: 10 */
+} lade_fetch_transport_options;
+#define LADE_FETCH_TRANSPORT_OPTIONS_INIT LADE_OPTIONS_INIT(lade_fetch_transport_options)
+
+/* A transport for the mount options, which reads http://, https:// and s3://. It takes the AWS_*
+ * variables as they are now, and connects to nothing yet.
+ * Ownership: the context's; it serves any number of that context's mounts.
+ * Errors:    LADE_NO_MEMORY. */
+LADE_API lade_status lade_fetch_transport(const lade_transport **out, lade_context *context,
+                                          const lade_fetch_transport_options *options,
+                                          lade_error *err);
 
 /* One `kind` of `[KEY.process]` step. */
 typedef struct lade_processor {

@@ -11,6 +11,7 @@
 #include <lade/ids.h>
 #include <lade/model.h>
 #include <lade/mods.h>
+#include <lade/pending.h>
 #include <lade/read.h>
 #include <lade/root.h>
 #include <lade/scanner.h>

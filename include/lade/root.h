@@ -27,7 +27,7 @@ enum {
      * $LUNCO_ASSET_ROOT, or else the installed library. */
     LADE_MOUNT_LIBRARY = 1 << 0,
     /* Index loose folders once, so that a lookup makes no system call. Without it a root is live:
-     * it sees every change to loose files at once. */
+     * it sees every change to loose files at once. On a server, it caches loose files instead. */
     LADE_MOUNT_RELEASE = 1 << 1,
     /* Follow symbolic links out of the root. Never applies to mods. */
     LADE_MOUNT_FOLLOW_LINKS = 1 << 2,
@@ -58,6 +58,7 @@ typedef struct lade_mount_options {
     const uint8_t *identity_key, *identity_public_key;
     const char *identity_pack;       /* NULL: `identity.pak` in a root that is a folder */
     const lade_transport *transport; /* lets the location, and each pack above, be a URL */
+    size_t cache_bytes;              /* of memory for each such URL; 0: 64 MiB */
 } lade_mount_options;
 #define LADE_MOUNT_OPTIONS_INIT LADE_OPTIONS_INIT(lade_mount_options)
 

@@ -4,7 +4,7 @@
 #ifndef LADE_FETCH_HTTP_H
 #define LADE_FETCH_HTTP_H
 
-#include "base/status.h"
+#include "base/text.h"
 
 #include <curl/curl.h>
 
@@ -13,6 +13,11 @@ typedef struct lade_http {
     CURL *curl;
     char reason[CURL_ERROR_SIZE];
 } lade_http;
+
+static inline bool lade_is_http(const char *url)
+{
+    return lade_starts_with_any_case(url, "http://") || lade_starts_with_any_case(url, "https://");
+}
 
 lade_status lade_http_open(lade_http *http, size_t stall_seconds, lade_error *err);
 

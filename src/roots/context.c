@@ -32,6 +32,14 @@ lade_status lade_context_create(lade_context **out, const lade_context_options *
     return LADE_OK;
 }
 
+void lade_context_attach(lade_context *context, lade_attachment *attachment)
+{
+    lade_mutex_lock(&context->mutex);
+    attachment->older = context->attachments;
+    context->attachments = attachment;
+    lade_mutex_unlock(&context->mutex);
+}
+
 void lade_context_destroy(lade_context *context)
 {
     if (!context)
@@ -41,6 +49,10 @@ void lade_context_destroy(lade_context *context)
     context->hold_listener.call = NULL;
     for (size_t i = 0; i < context->roots.count; i++)
         lade_root_free(context->roots.items[i]);
+    for (lade_attachment *attachment; (attachment = context->attachments);) {
+        context->attachments = attachment->older;
+        attachment->destroy(attachment);
+    }
     lade_array_free(&env, &context->roots);
     lade_map_free(&context->authorities);
     lade_map_free(&context->latest);

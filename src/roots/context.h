@@ -19,6 +19,12 @@ typedef struct lade_scanner_entry {
     const struct lade_scanner_entry *older;
 } lade_scanner_entry;
 
+/* The first member of something from a folder above that lasts as long as the context. */
+typedef struct lade_attachment {
+    void (*destroy)(struct lade_attachment *self); /* runs after every root has gone */
+    struct lade_attachment *older;
+} lade_attachment;
+
 struct lade_context {
     lade_env env;
     lade_os os;
@@ -31,7 +37,10 @@ struct lade_context {
     lade_root *library;
     const lade_scanner_entry *scanners;
     lade_hold_listener hold_listener;
+    lade_attachment *attachments;
 };
+
+void lade_context_attach(lade_context *context, lade_attachment *attachment);
 
 /* Gives a new root its authority, and takes it. */
 lade_status lade_context_enrol(lade_context *context, lade_root *root, lade_error *err);

@@ -13,6 +13,7 @@ typedef struct mounting {
     lade_root *root;
     const lade_os *os;
     lade_mount_options options;
+    lade_remote_access remote;
     lade_error *err;
     lade_source *base;
     LADE_ARRAY(lade_tier) tiers; /* each holds its source */
@@ -60,7 +61,8 @@ static lade_status open_pack(lade_source **out, mounting *m, const char *path, b
                           lenient};
     lade_file file = {0};
     if (lade_is_url(path)) {
-        lade_status status = lade_remote_pack_open(&file, m->os, options->transport, path, err);
+        m->root->cache_bytes = m->remote.cache_bytes;
+        lade_status status = lade_remote_pack_open(&file, &m->remote, path, err);
         return status ? status : lade_open_pack_as(out, &file, file.source->name, &keys, role, err);
     }
     lade_path name;
@@ -171,9 +173,7 @@ static lade_status choose_name(mounting *m, bool read_manifest, const char *fold
         status = lade_manifest_load(&manifest, m->base, LADE_TWIN_MANIFEST, m->err);
         if (!status)
             status = lade_manifest_twin_name(&name, &manifest, m->err);
-        /* Many servers refuse what they do not have. */
-        if ((status == LADE_DENIED && remote) ||
-            (status == LADE_MALFORMED && (m->options.flags & LADE_MOUNT_AUTHORING)))
+        if (status == LADE_MALFORMED && (m->options.flags & LADE_MOUNT_AUTHORING))
             status = LADE_OK;
         status = lade_manifest_locate(&manifest, status, m->base->name, LADE_TWIN_MANIFEST, m->err);
     }
@@ -258,6 +258,9 @@ static lade_status begin(mounting *m, lade_context *context, const char *locatio
     if (!context || !location)
         return lade_fail(err, LADE_BAD_ARGUMENT, "a mount needs a context and a location");
     lade_status status = lade_options_copy(&m->options, sizeof m->options, options, err);
+    if (!status)
+        status = lade_remote_access_init(&m->remote, &context->os, m->options.transport,
+                                         m->options.cache_bytes, err);
     if (status)
         return status;
     m->os = &context->os;
@@ -326,8 +329,10 @@ static lade_status mount_url(mounting *m, const char *location)
         status = m->root->url && !name.failed ? LADE_OK : lade_fail_memory(m->err);
     }
     if (!status && url.is_folder) {
-        m->root->flags &= ~(size_t)LADE_MOUNT_RELEASE; /* it cannot be indexed */
-        status = lade_remote_folder_open(&m->base, m->os, m->options.transport, &url, m->err);
+        m->root->cache_bytes = m->remote.cache_bytes;
+        m->root->flags &= ~(size_t)LADE_MOUNT_RELEASE; /* it cannot be indexed, only cached */
+        status = lade_remote_folder_open(&m->base, &m->remote, &url,
+                                         m->options.flags & LADE_MOUNT_RELEASE, m->err);
     }
     if (!status)
         status = assemble(m, url.is_folder ? NULL : location, lade_buffer_text(&name));

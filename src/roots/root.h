@@ -16,8 +16,9 @@ enum { LADE_MOUNT_IDENTITY_ONLY = 1 << 30 };
 struct lade_root {
     lade_context *context;
     size_t flags;
-    char *location; /* the real path of its folder or pack; NULL if it has none */
-    char *url;      /* in its place for a root on a server, as messages show it */
+    char *location;     /* the real path of its folder or pack; NULL if it has none */
+    char *url;          /* in its place for a root on a server, as messages show it */
+    size_t cache_bytes; /* for each of its URLs; 0 if it has none */
     char *display_name;
     const char *logical_name, *authority;
     const char *prefix;     /* of its addresses: "twin://Game/" or "lunco://" */

@@ -5,15 +5,16 @@
 #include "base/array.h"
 #include "os/thread.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum {
-    CACHE_BYTES = 32 << 20,
     CACHE_SPANS = 4096,
     LEAST_AHEAD = 16 << 10,
     MOST_AHEAD = 4 << 20,
-    GROWTH = 4,               /* bytes read ahead, for each such byte nearby that proved useful */
-    NEIGHBOURHOOD = 256 << 10 /* within which even an unused span is nearby */
+    LARGEST_REQUEST = 16 << 20, /* the most that a dropped connection costs */
+    GROWTH = 4,                 /* bytes read ahead, for each such byte nearby that proved useful */
+    NEIGHBOURHOOD = 256 << 10   /* within which even an unused span is nearby */
 };
 
 typedef struct span {
@@ -29,6 +30,7 @@ struct lade_remote_file {
     lade_remote_target target;
     lade_remote_version version;
     lade_remote_opening opening;
+    atomic_size_t holders;
 
     lade_mutex mutex; /* guards the rest */
     lade_condition loaded;
@@ -50,7 +52,7 @@ static uint64_t end_of(const span *s)
 
 static const lade_env *env_of(const lade_remote_file *file)
 {
-    return file->target.os->env;
+    return file->target.access.os->env;
 }
 
 static bool is_same_file(const lade_remote_file *file, lade_remote_version now)
@@ -114,7 +116,8 @@ static void drop_all(lade_remote_file *file)
 
 static void make_room(lade_remote_file *file, size_t size)
 {
-    while (file->cached + size > CACHE_BYTES || file->spans.count >= CACHE_SPANS) {
+    while (file->cached + size > file->target.access.cache_bytes ||
+           file->spans.count >= CACHE_SPANS) {
         const span *spans = file->spans.items, *oldest = NULL;
         for (size_t i = 0; i < file->spans.count; i++)
             if (!spans[i].loading && (!oldest || spans[i].used_at < oldest->used_at))
@@ -152,7 +155,7 @@ static uint64_t read_ahead(const lade_remote_file *file, uint64_t offset, uint64
         if (distance < NEIGHBOURHOOD + earned)
             ahead += earned;
     }
-    return least(ahead, MOST_AHEAD);
+    return least(ahead, least(MOST_AHEAD, file->target.access.cache_bytes / 8));
 }
 
 /* What to ask for when `offset` is in the gap before span `next`. A short gap behind the read is
@@ -163,7 +166,9 @@ static span plan(const lade_remote_file *file, size_t next, uint64_t offset, siz
     uint64_t gap_start = next ? end_of(&spans[next - 1]) : least(offset, file->opening.head_size);
     uint64_t gap_end = next < file->spans.count ? spans[next].offset : file->version.size;
     uint64_t end = least(offset + size, gap_end);
-    uint64_t ahead = offset < file->opening.head_size ? 0 : read_ahead(file, offset, end);
+    uint64_t ahead = file->opening.is_pack && offset < file->opening.head_size
+                         ? 0
+                         : read_ahead(file, offset, end);
     uint64_t skipped = offset - gap_start;
     uint64_t after = least(ahead - (skipped <= ahead / 2 ? skipped : 0), gap_end - end);
     uint64_t before = least(ahead - after, skipped);
@@ -215,8 +220,9 @@ static lade_status read_some(size_t *taken, char *out, lade_remote_file *file, u
         }
         return LADE_OK;
     }
-    if (size < MOST_AHEAD)
+    if (size < least(MOST_AHEAD, file->target.access.cache_bytes))
         return load(taken, out, file, index, offset, size, err);
+    size = (size_t)least(size, LARGEST_REQUEST);
     lade_mutex_unlock(&file->mutex); /* so large a read would only push the rest out */
     lade_status status = download(out, file, offset, size, err);
     lade_mutex_lock(&file->mutex);
@@ -270,18 +276,19 @@ lade_status lade_remote_file_open(lade_remote_file **out, const lade_remote_targ
     *out = NULL;
     size_t url_size = strlen(target->url) + 1, name_size = strlen(target->name) + 1;
     lade_remote_file *file =
-        lade_alloc_zeroed(target->os->env, 1, sizeof *file + url_size + name_size);
+        lade_alloc_zeroed(target->access.os->env, 1, sizeof *file + url_size + name_size);
     if (!file)
         return lade_fail_memory(err);
     file->target = *target;
     file->target.url = memcpy(file + 1, target->url, url_size);
     file->target.name = memcpy((char *)(file + 1) + url_size, target->name, name_size);
     file->opening = opening;
+    atomic_init(&file->holders, 1);
     lade_mutex_init(&file->mutex);
     lade_condition_init(&file->loaded);
     lade_status status = read_head(file, err);
     if (status)
-        lade_remote_file_close(file);
+        lade_remote_file_release(file);
     else
         *out = file;
     return status;
@@ -292,9 +299,15 @@ uint64_t lade_remote_file_size(const lade_remote_file *file)
     return file->version.size;
 }
 
-void lade_remote_file_close(lade_remote_file *file)
+lade_remote_file *lade_remote_file_retain(lade_remote_file *file)
 {
-    if (!file)
+    atomic_fetch_add(&file->holders, 1);
+    return file;
+}
+
+void lade_remote_file_release(lade_remote_file *file)
+{
+    if (!file || atomic_fetch_sub(&file->holders, 1) != 1)
         return;
     drop_all(file);
     lade_array_free(env_of(file), &file->spans);

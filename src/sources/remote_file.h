@@ -22,7 +22,8 @@ uint64_t lade_remote_file_size(const lade_remote_file *file);
 lade_status lade_remote_file_read(void *out, lade_remote_file *file, uint64_t offset, size_t size,
                                   lade_error *err);
 
+lade_remote_file *lade_remote_file_retain(lade_remote_file *file);
 /* Accepts NULL. */
-void lade_remote_file_close(lade_remote_file *file);
+void lade_remote_file_release(lade_remote_file *file);
 
 #endif

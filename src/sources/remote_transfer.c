@@ -137,7 +137,7 @@ static lade_status keep(lade_transfer *t, const void *data, size_t size, lade_er
         memcpy((char *)range->out + t->seen, data, size);
         return LADE_OK;
     }
-    uint64_t limit = t->target->os->env->limits.read_bytes;
+    uint64_t limit = t->target->access.os->env->limits.read_bytes;
     if (size > limit - t->seen)
         return lade_fail(err, LADE_LIMIT,
                          "the server of %s does not serve ranges, and the file is over the limit "
@@ -162,7 +162,7 @@ bool lade_transfer_body(lade_transfer *transfer, const void *data, size_t size)
 
 bool lade_transfer_is_abandoned(const lade_transfer *transfer)
 {
-    return lade_pool_is_closing(transfer->target->os->pool);
+    return lade_pool_is_closing(transfer->target->access.os->pool);
 }
 
 static lade_status judge_code(const lade_transfer *t, lade_error *err)
@@ -213,10 +213,10 @@ lade_status lade_remote_get(lade_remote_range *range, const lade_remote_target *
     range->received = 0;
     lade_transfer transfer = {.target = target, .range = range};
     lade_error cause = {.message = "the transport gave no reason"};
-    lade_status status =
-        lade_transfer_is_abandoned(&transfer)
-            ? lade_fail(&cause, LADE_CANCELLED, "the context is being destroyed")
-            : target->transport.get(target->transport.user, &transfer, target->url, bytes, &cause);
+    lade_status status = lade_transfer_is_abandoned(&transfer)
+                             ? lade_fail(&cause, LADE_CANCELLED, "the context is being destroyed")
+                             : target->access.transport.get(target->access.transport.user,
+                                                            &transfer, target->url, bytes, &cause);
     if (transfer.refusal.status)
         return lade_fail_with(err, &transfer.refusal);
     if (status && !transfer.stopped)

@@ -6,10 +6,16 @@
 
 #include <lade/transport.h>
 
-/* A file on a server. */
-typedef struct lade_remote_target {
+/* The way to a server. */
+typedef struct lade_remote_access {
     const lade_os *os;
     lade_transport transport;
+    size_t cache_bytes;
+} lade_remote_access;
+
+/* A file on a server. */
+typedef struct lade_remote_target {
+    lade_remote_access access;
     const char *url;
     const char *name; /* for messages */
 } lade_remote_target;

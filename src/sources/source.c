@@ -36,15 +36,22 @@ void lade_file_close(lade_file *file)
     *file = (lade_file){0};
 }
 
-lade_status lade_file_read_start(lade_bytes *out, lade_file *file, uint64_t size, const char *path,
-                                 uint64_t limit, const char *limit_name, lade_error *err)
+lade_status lade_file_make_room(lade_bytes *out, const lade_file *file, uint64_t size,
+                                const char *path, uint64_t limit, const char *limit_name,
+                                lade_error *err)
 {
     *out = (lade_bytes){0};
     if (size > limit)
         return lade_fail(err, LADE_LIMIT,
                          "%s has %" PRIu64 " bytes, over the limit %s (%" PRIu64 ")", path, size,
                          limit_name, limit);
-    lade_status status = lade_bytes_alloc(out, file->source->os->env, size, err);
+    return lade_bytes_alloc(out, file->source->os->env, size, err);
+}
+
+lade_status lade_file_read_start(lade_bytes *out, lade_file *file, uint64_t size, const char *path,
+                                 uint64_t limit, const char *limit_name, lade_error *err)
+{
+    lade_status status = lade_file_make_room(out, file, size, path, limit, limit_name, err);
     if (!status)
         status = lade_file_read_at(out->data, file, 0, out->size, err);
     if (status)

@@ -89,6 +89,11 @@ static inline lade_status lade_file_read_all(lade_bytes *out, lade_file *file, c
     return lade_file_read_start(out, file, file->size, path, limit, limit_name, err);
 }
 
+/* As lade_file_read_start, but the bytes are left unset, for a caller that reads them in steps. */
+lade_status lade_file_make_room(lade_bytes *out, const lade_file *file, uint64_t size,
+                                const char *path, uint64_t limit, const char *limit_name,
+                                lade_error *err);
+
 /* A whole file of one source, within the limit read_bytes. It misses as the source does. */
 lade_status lade_source_read(lade_bytes *out, lade_source *source, lade_key path, lade_error *err);
 

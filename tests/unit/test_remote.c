@@ -1,4 +1,5 @@
 #include "address/url.h"
+#include "fetch/s3.h"
 #include "os/pool.h"
 #include "support/packs.h"
 #include "support/server.h"
@@ -122,6 +123,62 @@ static void a_loose_file_that_changes_ends_its_stream(void **state)
     lade_context_destroy(server.context);
 }
 
+static void release_mode_keeps_the_latest_loose_files(void **state)
+{
+    fixture *f = *state;
+    static char data[100000];
+    static const struct {
+        const char *path;
+        bool asks;
+    } reads[] = {{"a", true}, {"b", true}, {"a", false}, {"c", true}, {"a", false}, {"b", true}};
+    test_server server;
+    lade_root *root;
+    lade_mount_options how = {sizeof how, LADE_MOUNT_RELEASE, .cache_bytes = 2 * sizeof data};
+    assert_ok(test_server_start(&server, f, 1));
+    assert_ok(test_server_mount(&root, &server, TEST_SERVER, &how, &err));
+    for (size_t i = 0; i < LADE_COUNT(reads); i++) {
+        uint64_t size;
+        memset(data, *reads[i].path, sizeof data);
+        fixture_write(f, reads[i].path, data, sizeof data);
+        memset(data, 0, sizeof data);
+        server.requests = 0;
+        assert_ok(lade_root_read_into(&size, data, sizeof data, root, reads[i].path, &err));
+        assert_int_equal(data[sizeof data - 1], *reads[i].path);
+        assert_int_equal(server.requests, reads[i].asks);
+    }
+
+    lade_bytes got;
+    fixture_write(f, "d", data, sizeof data);
+    assert_ok(lade_root_stat(NULL, root, "d", &err));
+    fixture_write_text(f, "d", "new");
+    assert_status(lade_root_read(&got, root, "d", &err), LADE_CHANGED);
+    assert_text(server.context, "twin://server.test/d", "new");
+    lade_context_destroy(server.context);
+}
+
+static void s3_urls_become_http_urls(void **state)
+{
+    static const struct {
+        const char *endpoint, *region, *url, *wanted;
+    } rows[] = {
+        {NULL, "eu-west-1", "s3://b/a%20b+c", "https://b.s3.eu-west-1.amazonaws.com/a%20b%2Bc"},
+        {NULL, "eu-west-1", "s3://b.c/k", "https://s3.eu-west-1.amazonaws.com/b.c/k"},
+        {"http://127.0.0.1:9/", "auto", "s3://b/%2520%c3%a9", "http://127.0.0.1:9/b/%2520%C3%A9"},
+        {NULL, "a/b", "s3://b/k", NULL},
+        {NULL, "auto", "s3://b:80/k", NULL},
+        {NULL, "auto", "s3://b/k?x", NULL},
+        {"127.0.0.1:9", "auto", "s3://b/k", NULL},
+    };
+    for (size_t i = 0; i < LADE_COUNT(rows); i++) {
+        lade_buffer got = {.env = &((fixture *)*state)->env};
+        lade_s3_settings settings = {.endpoint = rows[i].endpoint, .region = rows[i].region};
+        assert_status(lade_s3_add_url(&got, &settings, rows[i].url, &err),
+                      rows[i].wanted ? LADE_OK : LADE_BAD_ADDRESS);
+        assert_string_equal(lade_buffer_text(&got), rows[i].wanted ? rows[i].wanted : "");
+        lade_buffer_free(&got);
+    }
+}
+
 static void keys_and_signatures_work_as_on_disk(void **state)
 {
     fixture *f = *state;
@@ -190,7 +247,10 @@ static void the_cache_is_bounded(void **state)
     add_numbered(&pack, 40, MIB, 1);
     test_pack_write(f, &pack, "data.pak");
     test_server server;
-    lade_root *root = start(&server, f, PACK);
+    lade_root *root;
+    lade_mount_options how = {sizeof how, .cache_bytes = (size_t)32 * MIB};
+    assert_ok(test_server_start(&server, f, 1));
+    assert_ok(test_server_mount(&root, &server, PACK, &how, &err));
     for (size_t i = 0; i < 40; i++)
         assert_ok(compare(root, &pack, i, &err));
     size_t requests = server.requests;
@@ -302,7 +362,8 @@ static lade_status read_both_kinds(fixture *f)
         lade_root *root;
         lade_bytes got = {0};
         server.manner = i ? IGNORES_RANGES : SERVES_RANGES;
-        status = test_server_mount(&root, &server, urls[i], NULL, NULL);
+        lade_mount_options how = {sizeof how, LADE_MOUNT_RELEASE};
+        status = test_server_mount(&root, &server, urls[i], &how, NULL);
         if (!status)
             status = lade_root_read(&got, root, i ? "data.pak" : "Assets/000/000001.bin", NULL);
         lade_bytes_free(&got);
@@ -327,6 +388,8 @@ int main(void)
         WITH_FIXTURE(a_url_needs_a_transport),
         WITH_FIXTURE(loose_files_cost_one_request_each),
         WITH_FIXTURE(a_loose_file_that_changes_ends_its_stream),
+        WITH_FIXTURE(release_mode_keeps_the_latest_loose_files),
+        WITH_FIXTURE(s3_urls_become_http_urls),
         WITH_FIXTURE(keys_and_signatures_work_as_on_disk),
         WITH_FIXTURE(one_cold_file_of_100000_takes_four_requests),
         WITH_FIXTURE(neighbours_share_requests_in_any_order),
