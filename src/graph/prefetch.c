@@ -39,7 +39,7 @@ static lade_status walk(prefetch *p, const lade_request *request, lade_error *er
 /* More than a cache holds would only push out what came first. Reading ahead needs room too. */
 static uint64_t room_in(const lade_root *root)
 {
-    return root->cache_bytes ? root->cache_bytes / 4 * 3 : UINT64_MAX;
+    return lade_root_is_remote(root) ? root->cache_bytes / 4 * 3 : UINT64_MAX;
 }
 
 static lade_status choose(prefetch *p, lade_error *err)

@@ -77,7 +77,7 @@ static lade_status start_graph(lade_project *project, lade_root *root, lade_erro
         .ships_packages = true,
         .keep_bytes = project->options.keep_bytes ? KEPT_BYTES : 0,
         .jobs = project->options.pack.jobs,
-        .is_absent = is_absent,
+        .is_absent = project->view && lade_project_is_surveyed(project) ? is_absent : NULL,
         .admit = lade_project_admit,
         .inspect = lade_project_inspect,
         .progress = project->options.pack.progress ? show_progress : NULL,

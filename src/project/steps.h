@@ -8,6 +8,8 @@
 /* survey.c: lists the files. */
 lade_status lade_project_survey(lade_project *project, lade_error *err);
 bool lade_project_has(const lade_project *project, const char *path);
+/* False for one target among loose files on a server: it can be checked without a listing. */
+bool lade_project_is_surveyed(const lade_project *project);
 
 /* starts.c: chooses the mode, and adds the starting points. */
 lade_status lade_project_add_starts(lade_project *project, lade_error *err);

@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "project/litter.h"
 #include "project/steps.h"
+#include "sources/remote.h"
 
 #include <stdlib.h>
 
@@ -60,8 +61,15 @@ static lade_status find_clashes(void *user, const char *folder, const lade_listi
     return whole ? LADE_OK : lade_fail_memory(err);
 }
 
+bool lade_project_is_surveyed(const lade_project *project)
+{
+    return !project->options.target || !lade_source_is_remote_folder(project->view->base);
+}
+
 lade_status lade_project_survey(lade_project *project, lade_error *err)
 {
+    if (!lade_project_is_surveyed(project))
+        return LADE_OK;
     lade_tree_visitor visitor = {enters, note_entry, find_clashes, project};
     return lade_stack_walk(project->view, "", &visitor, err);
 }

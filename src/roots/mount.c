@@ -61,7 +61,8 @@ static lade_status open_pack(lade_source **out, mounting *m, const char *path, b
                           lenient};
     lade_file file = {0};
     if (lade_is_url(path)) {
-        m->root->cache_bytes = m->remote.cache_bytes;
+        if (!identity || m->root->url)
+            m->root->cache_bytes = m->remote.cache_bytes;
         lade_status status = lade_remote_pack_open(&file, &m->remote, path, err);
         return status ? status : lade_open_pack_as(out, &file, file.source->name, &keys, role, err);
     }

@@ -1,5 +1,7 @@
 #include "roots/near.h"
 
+#include "roots/root.h"
+
 /* A hint is not worth listing a whole home folder for. */
 enum { MOST_SEARCHED = 200000 };
 
@@ -141,6 +143,10 @@ static lade_status find_moved(lade_hint *out, lade_near *finder, const char *pat
 lade_status lade_near_find(lade_hint *out, lade_near *finder, const char *path)
 {
     out->kind = LADE_NEAR_NOTHING;
+    const lade_root *root = finder->stack->root;
+    /* A hint is not worth requests to a server. A check has fetched the whole index anyway. */
+    if (lade_root_is_remote(root) && !(root->flags & LADE_MOUNT_AUTHORING))
+        return LADE_OK;
     lade_path slashed;
     if (lade_path_split_package(NULL, NULL, path) ||
         lade_path_normalize(&slashed, path, LADE_BACKSLASH_SEPARATES, NULL))

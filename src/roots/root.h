@@ -44,6 +44,12 @@ static inline bool lade_root_is_library(const lade_root *root)
     return root->flags & LADE_MOUNT_LIBRARY;
 }
 
+/* Whether any of its files is on a server. */
+static inline bool lade_root_is_remote(const lade_root *root)
+{
+    return root->cache_bytes != 0;
+}
+
 static inline bool lade_root_is_closed(lade_root *root)
 {
     return atomic_load(&root->closed);

@@ -86,7 +86,10 @@ class Nginx(RemoteTest):
         local = ["--library", self.top / "lib", "--twin", self.top / "v2"]
         remote = ["--library", f"{url}/lib/", "--twin", f"{url}/v2/"]
         self.pack(*local)
-        for command in "deps", "stage", "check":
+        for root in f"{url}/Game/", f"{url}/data.pak":
+            checked = self.run_lade("-C", root, "check", "--json", "a.usda", *remote).json
+            self.assertEqual([d["code"] for d in checked["diagnostics"]], ["other-twin"])
+        for command in "deps", "stage":
             wanted = self.lade(command, "--json", "a.usda", *local).json
             for root in f"{url}/Game/", f"{url}/data.pak":
                 got = self.run_lade("-C", root, command, "--json", "a.usda", *remote).json

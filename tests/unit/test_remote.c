@@ -208,7 +208,12 @@ static void one_cold_file_of_100000_takes_four_requests(void **state)
     test_pack_write(f, &pack, "data.pak");
     for (size_t i = 0; i < 100000; i += 11111) {
         test_server server;
-        assert_ok(compare(start(&server, f, PACK), &pack, i, &err));
+        lade_root *root = start(&server, f, PACK);
+        assert_ok(compare(root, &pack, i, &err));
+        char beside[64];
+        lade_bytes none;
+        snprintf(beside, sizeof beside, "%s2", pack.contents.inputs[i].path);
+        assert_status(lade_root_read(&none, root, beside, &err), LADE_MISSING);
         assert_in_range(server.requests, 2, 4);
         assert_in_range(server.bytes, 1, 256 << 10);
         lade_context_destroy(server.context);
