@@ -47,6 +47,9 @@ bool lade_composer_fail_depth(lade_composer *c);
 void lade_composer_warn(lade_composer *c, lade_status code, lade_scene_file *writer,
                         const lade_usd_item *item, const char *cause, const char *fix);
 
+/* A step is about one look at a node. Copying one, or ranking two, takes this many. */
+enum { LADE_HEAVY_STEP = 4 };
+
 /* False once composition has failed, or would run too long. */
 static inline bool lade_composer_spend(lade_composer *c, uint64_t steps)
 {

@@ -47,7 +47,7 @@ void lade_index_descend(lade_composer *c, lade_index *root, const char *name, si
 {
     for (lade_index *node = root; node; node = lade_index_next(node, root)) {
         const lade_prim_path *path = lade_prim_path_child(c, node->path, name, length);
-        if (!path || !lade_composer_spend(c, 1))
+        if (!path || !lade_composer_spend(c, LADE_HEAVY_STEP))
             return;
         node->path = path;
         node->site = node->site ? lade_site_step(c, node->site, path) : NULL;

@@ -48,7 +48,7 @@ bool lade_tasks_take(lade_task *out, lade_composer *c, lade_tasks *tasks)
     for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
         if (child + 1 < count && comes_first(&heap[child + 1], &heap[child]))
             child++;
-        if (!lade_composer_spend(c, 1) || !comes_first(&heap[child], &heap[count]))
+        if (!lade_composer_spend(c, LADE_HEAVY_STEP) || !comes_first(&heap[child], &heap[count]))
             break;
         heap[at] = heap[child];
     }

@@ -80,7 +80,7 @@ static const lade_prim_path *path_in_child(lade_composer *c, const lade_index *c
 static const char *ask_all(lade_composer *c, ask_fn *ask, const lade_index *node,
                            const lade_prim_path *path, const char *set)
 {
-    if (!path || !lade_composer_spend(c, 1))
+    if (!path || !lade_composer_spend(c, LADE_HEAVY_STEP))
         return NULL;
     const char *answer = ask(c, node, path, set);
     for (const lade_index *child = node->first_child; child && !answer; child = child->next_sibling)
@@ -93,7 +93,7 @@ static const char *find_selection(lade_composer *c, const lade_task *task)
     /* An ancestor of an arc's target has no name outside that arc, so the search starts there. */
     const lade_index *top = task->node;
     const lade_prim_path *path = lade_prim_path_plain(c, task->owner);
-    for (; top->parent; top = top->parent) {
+    for (; top->parent && lade_composer_spend(c, LADE_HEAVY_STEP); top = top->parent) {
         const lade_prim_path *outer = lade_path_map_apply(c, top->map, path, LADE_OUTER);
         if (!outer)
             break;
