@@ -1,15 +1,6 @@
 #include "cli.h"
 
-/* The length of the UTF-8 character at `at`, or 0 if it is not one. */
-static size_t character_length(const char *at)
-{
-    uint8_t lead = (uint8_t)*at;
-    size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    for (size_t i = 1; i < length; i++)
-        if (!at[i])
-            return 0;
-    return lead < 0x80 || lade_utf8_valid_prefix(at, length) == length ? length : 0;
-}
+#include "formats/json/json.h"
 
 /* Controls, and the marks that reverse the direction of what follows. */
 static bool acts_on_terminal(const uint8_t *at)
@@ -24,7 +15,7 @@ void cli_print_text(FILE *to, const char *text)
     while (*text) {
         const char *end = text;
         for (size_t length;
-             (length = character_length(end)) && !acts_on_terminal((const uint8_t *)end);)
+             (length = lade_utf8_character_length(end)) && !acts_on_terminal((const uint8_t *)end);)
             end += length;
         fwrite(text, 1, (size_t)(end - text), to);
         if (*end)
@@ -39,22 +30,14 @@ void cli_print_line(const char *text)
     putchar('\n');
 }
 
+static void write_to(void *stream, const char *bytes, size_t size)
+{
+    fwrite(bytes, 1, size, stream);
+}
+
 void cli_print_json_string(const char *text)
 {
-    putchar('"');
-    while (*text) {
-        const char *end = text;
-        for (size_t length; (uint8_t)*end >= ' ' && *end != '"' && *end != '\\' && *end != 0x7F &&
-                            (length = character_length(end));)
-            end += length;
-        fwrite(text, 1, (size_t)(end - text), stdout);
-        if (*end == '"' || *end == '\\')
-            printf("\\%c", *end);
-        else if (*end)
-            printf("\\u%04x", (uint8_t)*end < 0x80 ? (unsigned)*end : 0xFFFDU);
-        text = end + (*end != '\0');
-    }
-    putchar('"');
+    lade_json_quote(text, write_to, stdout);
 }
 
 void cli_note(cli *app, const char *format, ...)

@@ -43,6 +43,16 @@ size_t lade_utf8_valid_prefix(const void *text, size_t size)
     return size;
 }
 
+size_t lade_utf8_character_length(const char *at)
+{
+    uint8_t lead = (uint8_t)*at;
+    size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    for (size_t i = 1; i < length; i++)
+        if (!at[i])
+            return 0;
+    return lead < 0x80 || lade_utf8_valid_prefix(at, length) == length ? length : 0;
+}
+
 size_t lade_text_bom_size(const void *text, size_t size)
 {
     return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;

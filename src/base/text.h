@@ -9,6 +9,9 @@
 /* How many bytes at the start of `text` are valid UTF-8. */
 size_t lade_utf8_valid_prefix(const void *text, size_t size);
 
+/* The length of the character at `at` in a string that ends with NUL, or 0 if it is not UTF-8. */
+size_t lade_utf8_character_length(const char *at);
+
 /* 3 if `text` starts with a UTF-8 byte order mark, else 0. */
 size_t lade_text_bom_size(const void *text, size_t size);
 
