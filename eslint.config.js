@@ -14,5 +14,8 @@ export default [
       semi: "error",
     },
   },
-  { files: ["*.js", "scripts/**", "tests/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["*.js", "bench/**", "scripts/**", "tests/**"],
+    languageOptions: { globals: globals.node },
+  },
 ];

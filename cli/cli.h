@@ -41,6 +41,8 @@ struct cli {
     size_t given_count;
     bool json;
 
+    lade_limits limits;
+    uint64_t jobs;
     lade_context *context;
     lade_arena arena; /* freed at exit */
     lade_mount_options mount;
@@ -76,9 +78,12 @@ bool cli_number(uint64_t *out, const cli *app, const char *name, uint64_t least,
 void cli_print_help(FILE *to, const cli_command *command);
 
 /* roots.c */
+lade_status cli_create_context(cli *app, lade_error *err);
 lade_status cli_start(cli *app, lade_error *err);
 /* The Twin: -C, else the nearest folder with a twin.toml, else the working directory. */
 lade_status cli_twin(lade_root **out, cli *app, lade_error *err);
+/* Mounts the library although no address has named it, for its datasets. Having none is fine. */
+lade_status cli_find_library(cli *app, lade_error *err);
 
 typedef struct cli_target {
     lade_root *root;

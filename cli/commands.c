@@ -8,6 +8,7 @@ extern const cli_command cli_ids, cli_sprites;
 extern const cli_command cli_init, cli_mods;
 extern const cli_command cli_stage;
 extern const cli_command cli_data;
+extern const cli_command cli_serve;
 
 /* clang-format off */
 const cli_command *const cli_commands[] = {
@@ -28,6 +29,9 @@ const cli_command *const cli_commands[] = {
     &cli_ids,
     &cli_sprites,
     &cli_data,
+#ifdef LADE_SERVE
+    &cli_serve,
+#endif
     &cli_init,
     NULL,
 };

@@ -1,7 +1,5 @@
 #include "cli.h"
 
-#include "os/system.h"
-
 #include <lade/stage.h>
 
 static void print_json_member(const char *name, const char *value)
@@ -179,18 +177,6 @@ static const struct {
                {"verify", verify, true},
                {"clean", clean, false}};
 
-/* Its datasets are listed although no address has named it yet. Having none at all is fine. */
-static lade_status mount_library(cli *app, lade_error *err)
-{
-    lade_root *library;
-    lade_buffer named = {.env = app->arena.env};
-    bool is_named = lade_environment_get(&named, "LUNCO_ASSET_ROOT");
-    lade_buffer_free(&named);
-    lade_status status =
-        lade_context_find(&library, app->context, &(lade_address){.in_library = true}, err);
-    return status == LADE_MISSING && !is_named ? LADE_OK : status;
-}
-
 static int run(cli *app, char **args)
 {
     size_t at = 0;
@@ -207,7 +193,7 @@ static int run(cli *app, char **args)
         app->mount.flags |= LADE_MOUNT_AUTHORING;
     lade_root *twin;
     lade_error err;
-    if (cli_twin(&twin, app, &err) || mount_library(app, &err))
+    if (cli_twin(&twin, app, &err) || cli_find_library(app, &err))
         return cli_fail(app, &err);
     return actions[at].run(app, args + 1);
 }

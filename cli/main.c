@@ -30,14 +30,11 @@ static int run(cli *app, char **args)
         printf("lade %s\n", lade_version());
         return CLI_DONE;
     }
-    lade_limits limits = LADE_LIMITS_INIT;
-    uint64_t jobs = 0;
-    if (read_limits(&limits, app) || !cli_number(&jobs, app, "--jobs", 1, 1024))
+    app->limits = (lade_limits)LADE_LIMITS_INIT;
+    if (read_limits(&app->limits, app) || !cli_number(&app->jobs, app, "--jobs", 1, 1024))
         return CLI_MISUSE;
-    lade_context_options options = {
-        .size = sizeof options, .limits = &limits, .threads = (size_t)jobs};
     lade_error err;
-    if (lade_context_create(&app->context, &options, &err))
+    if (cli_create_context(app, &err))
         return cli_fail(app, &err);
     app->arena.env = &app->context->env;
     int status = cli_start(app, &err) ? cli_fail(app, &err) : app->command->run(app, args);

@@ -12,6 +12,13 @@
 #include <errno.h>
 #include <lade/fetch.h>
 
+lade_status cli_create_context(cli *app, lade_error *err)
+{
+    lade_context_options options = {
+        .size = sizeof options, .limits = &app->limits, .threads = (size_t)app->jobs};
+    return lade_context_create(&app->context, &options, err);
+}
+
 /* Each -C is relative to the one before it. The last may be a pack or a URL, which is not entered. */
 static lade_status enter_folders(cli *app, lade_error *err)
 {
@@ -147,6 +154,17 @@ lade_status cli_twin(lade_root **out, cli *app, lade_error *err)
         status = mount_named(app, err);
     *out = app->twin;
     return status;
+}
+
+lade_status cli_find_library(cli *app, lade_error *err)
+{
+    lade_root *library;
+    lade_buffer named = {.env = app->arena.env};
+    bool is_named = lade_environment_get(&named, "LUNCO_ASSET_ROOT");
+    lade_buffer_free(&named);
+    lade_status status =
+        lade_context_find(&library, app->context, &(lade_address){.in_library = true}, err);
+    return status == LADE_MISSING && !is_named ? LADE_OK : status;
 }
 
 lade_status cli_mount_for(cli *app, const char *address, lade_error *err)

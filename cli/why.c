@@ -78,12 +78,10 @@ static lade_status explain(cli *app, lade_project *game, const cli_target *targe
     status = lade_root_stat(NULL, target->root, target->path, err);
     if (!status && target->root == game->twin->root)
         status = lade_project_why_not(&reason, game, target->path, err);
-    return status
-               ? status
-               : lade_fail(err, LADE_EXCLUDED, "%s does not ship: %s",
-                           cli_short_name(app, target->address),
-                           reason ? reason
-                                  : "nothing uses it; if code loads it, name it in [pack] include");
+    return status ? status
+                  : lade_fail(err, LADE_EXCLUDED, "%s does not ship: %s",
+                              cli_short_name(app, target->address),
+                              reason ? reason : LADE_NOTHING_USES_IT);
 }
 
 static int run(cli *app, char **args)

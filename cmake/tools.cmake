@@ -10,7 +10,7 @@ lade_public_library(lade_tools tools lade-tools)
 target_link_libraries(lade_tools PUBLIC lade_fetch lade_static PkgConfig::LADE_TOOLS_ONLY)
 
 lade_sources(command_sources cli)
-list(FILTER command_sources EXCLUDE REGEX "/cli/(main.c|manual/[^/]*)$")
+list(FILTER command_sources EXCLUDE REGEX "/cli/(main.c|serve.c|manual/[^/]*)$")
 add_library(lade_commands OBJECT ${command_sources})
 lade_product_target(lade_commands)
 target_link_libraries(lade_commands PUBLIC lade_tools)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Lints all the JavaScript, runs the browser tests whose file names match, and ends with a count.
-# usage: scripts/test_web.sh [PATTERN]
+# usage: [SUITE=page] scripts/test_web.sh [PATTERN]
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
 
@@ -18,7 +18,7 @@ fi
 report=build/web-results.tap
 rm -f $report
 node --test --test-reporter=spec --test-reporter-destination=stdout \
-    --test-reporter=tap --test-reporter-destination=$report tests/web/*"${1:-}"*.test.js
+    --test-reporter=tap --test-reporter-destination=$report "tests/${SUITE:-web}"/*"${1:-}"*.test.js
 status=$?
 count() { awk -v word="$1" '$1 == "#" && $2 == word { n = $3 } END { print n + 0 }' $report; }
 passed=$((passed + $(count pass))) failed=$((failed + $(count fail) + $(count cancelled)))

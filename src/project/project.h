@@ -85,6 +85,8 @@ lade_status lade_project_left_out(lade_names **out, lade_project *project, lade_
 /* Of those, the ones that nobody asked to leave out and that no identity file uses. */
 lade_status lade_project_unused(lade_names **out, lade_project *project, lade_error *err);
 
+#define LADE_NOTHING_USES_IT "nothing uses it; if code loads it, name it in [pack] include"
+
 /* Why a file of the Twin does not ship, as a phrase; NULL if only because nothing uses it. */
 lade_status lade_project_why_not(const char **out, lade_project *project, const char *path,
                                  lade_error *err);

@@ -1,0 +1,233 @@
+#include "serve/downloads.h"
+
+#include "os/system.h"
+
+enum { WORKERS = 4 };
+
+/* One for each dataset that was ever started. */
+typedef struct job {
+    lade_downloads *owner;
+    const char *prefix, *key;
+    struct job *same_key, *next_queued;
+    lade_snapshot *snapshot; /* held while it is active; it owns `root` */
+    lade_root *root;
+    bool queued, cancelled;
+    lade_download_state state;
+    lade_error outcome;
+    lade_diagnostics *diagnostics;
+} job;
+
+struct lade_downloads {
+    lade_arena arena;
+    lade_thread workers[WORKERS];
+    size_t worker_count;
+
+    lade_mutex mutex; /* guards the rest, and every job */
+    lade_condition wake;
+    lade_map by_key;
+    LADE_ARRAY(job *) jobs;
+    job *first_queued, *last_queued;
+    uint64_t last_install_ns;
+    bool stopping;
+};
+
+static bool note_progress(void *user, const lade_dataset *dataset, lade_fetch_stage stage,
+                          uint64_t done, uint64_t total)
+{
+    (void)dataset;
+    job *j = user;
+    lade_mutex_lock(&j->owner->mutex);
+    j->state = (lade_download_state){.active = true, .stage = stage, .done = done, .total = total};
+    if (stage == LADE_STAGE_INSTALLED)
+        j->owner->last_install_ns = lade_clock_ns();
+    bool goes_on = stage >= LADE_STAGE_INSTALLED || !(j->cancelled || j->owner->stopping);
+    lade_mutex_unlock(&j->owner->mutex);
+    return goes_on;
+}
+
+/* Under the mutex. Returns the snapshot that it held. */
+static lade_snapshot *end_job(job *j, const lade_error *outcome, lade_diagnostics *diagnostics)
+{
+    lade_snapshot *snapshot = j->snapshot;
+    j->snapshot = NULL;
+    j->outcome = *outcome;
+    j->diagnostics = diagnostics;
+    j->state = (lade_download_state){.outcome = &j->outcome, .diagnostics = diagnostics};
+    return snapshot;
+}
+
+static void run_job(job *j)
+{
+    lade_fetch_options options = {.size = sizeof options,
+                                  .keys = (const char *const[]){j->key, NULL},
+                                  .root = j->root,
+                                  .progress = note_progress,
+                                  .progress_user = j};
+    lade_diagnostics *found;
+    lade_error outcome;
+    if (!lade_datasets_fetch(&found, j->root->context, &options, &outcome))
+        outcome = (lade_error){0};
+    lade_mutex_lock(&j->owner->mutex);
+    lade_snapshot *snapshot = end_job(j, &outcome, found);
+    lade_mutex_unlock(&j->owner->mutex);
+    lade_snapshot_release(snapshot);
+}
+
+/* Waits for one, and passes over those that were cancelled in the queue. NULL when stopping. */
+static job *take_job(lade_downloads *downloads)
+{
+    job *taken = NULL;
+    lade_mutex_lock(&downloads->mutex);
+    while (!taken && !downloads->stopping) {
+        job *first = downloads->first_queued;
+        if (!first) {
+            lade_condition_wait(&downloads->wake, &downloads->mutex);
+            continue;
+        }
+        downloads->first_queued = first->next_queued;
+        first->queued = false;
+        taken = first->state.active ? first : NULL;
+    }
+    lade_mutex_unlock(&downloads->mutex);
+    return taken;
+}
+
+static void work(void *downloads)
+{
+    for (job *j; (j = take_job(downloads));)
+        run_job(j);
+}
+
+lade_status lade_downloads_create(lade_downloads **out, const lade_env *env, lade_error *err)
+{
+    lade_downloads *downloads = *out = lade_alloc_zeroed(env, 1, sizeof *downloads);
+    if (!downloads)
+        return lade_fail_memory(err);
+    downloads->arena.env = downloads->by_key.env = env;
+    lade_mutex_init(&downloads->mutex);
+    lade_condition_init(&downloads->wake);
+    return LADE_OK;
+}
+
+void lade_downloads_free(lade_downloads *downloads)
+{
+    if (!downloads)
+        return;
+    lade_mutex_lock(&downloads->mutex);
+    downloads->stopping = true;
+    lade_condition_wake_all(&downloads->wake);
+    lade_mutex_unlock(&downloads->mutex);
+    while (downloads->worker_count)
+        lade_thread_join(&downloads->workers[--downloads->worker_count]);
+
+    const lade_env *env = downloads->arena.env;
+    for (size_t i = 0; i < downloads->jobs.count; i++) {
+        lade_snapshot_release(downloads->jobs.items[i]->snapshot);
+        lade_diagnostics_free(downloads->jobs.items[i]->diagnostics);
+    }
+    lade_array_free(env, &downloads->jobs);
+    lade_map_free(&downloads->by_key);
+    lade_arena_free(&downloads->arena);
+    lade_condition_destroy(&downloads->wake);
+    lade_mutex_destroy(&downloads->mutex);
+    lade_free(env, downloads);
+}
+
+/* This and the three that follow run under the mutex. */
+static job *find_job(const lade_downloads *downloads, const lade_dataset *dataset)
+{
+    job *j = lade_map_get(&downloads->by_key, lade_key_of_string(dataset->key));
+    while (j && strcmp(j->prefix, dataset->root->prefix) != 0)
+        j = j->same_key;
+    return j;
+}
+
+static job *add_job(lade_downloads *downloads, const lade_dataset *dataset)
+{
+    lade_arena *arena = &downloads->arena;
+    job *j = lade_arena_alloc(arena, 1, sizeof *j);
+    if (!j)
+        return NULL;
+    j->owner = downloads;
+    j->prefix = lade_arena_string(arena, dataset->root->prefix);
+    j->key = lade_arena_string(arena, dataset->key);
+    j->same_key = lade_map_get(&downloads->by_key, lade_key_of_string(dataset->key));
+    return j->prefix && j->key && lade_array_push(arena->env, &downloads->jobs, j) &&
+                   lade_map_put(&downloads->by_key, lade_key_of_string(j->key), j)
+               ? j
+               : NULL;
+}
+
+/* False if there is none, and none can be started. */
+static bool hire_worker(lade_downloads *downloads)
+{
+    if (downloads->worker_count < WORKERS) {
+        lade_thread *worker = &downloads->workers[downloads->worker_count];
+        *worker = (lade_thread){.run = work, .user = downloads};
+        downloads->worker_count += lade_thread_start(worker);
+    }
+    return downloads->worker_count > 0;
+}
+
+static void enqueue(job *j, lade_snapshot *snapshot, lade_root *root)
+{
+    lade_downloads *downloads = j->owner;
+    lade_diagnostics_free(j->diagnostics);
+    j->diagnostics = NULL;
+    j->snapshot = lade_snapshot_retain(snapshot);
+    j->root = root;
+    j->cancelled = false;
+    j->state = (lade_download_state){.active = true, .stage = LADE_STAGE_WAITING};
+    if (j->queued)
+        return;
+    j->queued = true;
+    j->next_queued = NULL;
+    *(downloads->first_queued ? &downloads->last_queued->next_queued : &downloads->first_queued) =
+        j;
+    downloads->last_queued = j;
+    lade_condition_wake_one(&downloads->wake);
+}
+
+lade_status lade_downloads_start(lade_downloads *downloads, lade_snapshot *snapshot,
+                                 const lade_dataset *dataset, lade_error *err)
+{
+    lade_mutex_lock(&downloads->mutex);
+    job *j = find_job(downloads, dataset);
+    if (!j && hire_worker(downloads))
+        j = add_job(downloads, dataset);
+    if (j && !j->state.active)
+        enqueue(j, snapshot, dataset->root);
+    lade_mutex_unlock(&downloads->mutex);
+    return j ? LADE_OK : lade_fail_memory(err);
+}
+
+void lade_downloads_cancel(lade_downloads *downloads, const lade_dataset *dataset)
+{
+    lade_snapshot *unneeded = NULL;
+    lade_mutex_lock(&downloads->mutex);
+    job *j = find_job(downloads, dataset);
+    if (j)
+        j->cancelled = true;
+    if (j && j->queued && j->state.active)
+        unneeded = end_job(j, &(lade_error){LADE_CANCELLED, "cancelled"}, NULL);
+    lade_mutex_unlock(&downloads->mutex);
+    lade_snapshot_release(unneeded);
+}
+
+bool lade_downloads_state(lade_download_state *out, lade_downloads *downloads,
+                          const lade_dataset *dataset)
+{
+    lade_mutex_lock(&downloads->mutex);
+    const job *j = find_job(downloads, dataset);
+    *out = j ? j->state : (lade_download_state){0};
+    lade_mutex_unlock(&downloads->mutex);
+    return j != NULL;
+}
+
+uint64_t lade_downloads_last_install_ns(lade_downloads *downloads)
+{
+    lade_mutex_lock(&downloads->mutex);
+    uint64_t when = downloads->last_install_ns;
+    lade_mutex_unlock(&downloads->mutex);
+    return when;
+}

@@ -1,0 +1,113 @@
+// The server's routes, and the shapes of their answers.
+
+/**
+ * @typedef {object} Diagnostic
+ * @property {"error" | "warning"} severity
+ * @property {string} code
+ * @property {string} file
+ * @property {number} line 0 for a file as a whole
+ * @property {number} column
+ * @property {string} message
+ * @property {string} fix
+ * @property {string} excerpt
+ * @property {number} excerptColumn
+ *
+ * @typedef {[name: string, size: number]} Entry
+ * @typedef {object} Project
+ * @property {string} name
+ * @property {string} mode
+ * @property {Diagnostic[]} diagnostics
+ * @property {Entry[]} files those of data.pak
+ * @property {Entry[]} identity
+ * @property {Entry[]} elsewhere those needed from the library and other Twins, by address
+ * @property {Entry[]} unused
+ * @property {string[]} sheets the files that describe sprites
+ *
+ * @typedef {{from: string, to?: string, authored: string, kind: string, line: number,
+ *            fault: string}} Edge
+ * @typedef {{kind: string, name: string, source: string, size: number}} Copy
+ * @typedef {object} Shipping
+ * @property {number} size
+ * @property {string} pack a pack's name, or another root's prefix
+ * @property {Edge[]} chain from the file back to its starting point
+ * @property {string} reason why that is a starting point
+ * @property {Edge[]} uses
+ * @property {Edge[]} usedBy
+ * @property {Copy[]} [copies]
+ * @property {string} [copiesFault]
+ * @typedef {Shipping | {whyNot: string}} Details
+ *
+ * @typedef {[x: number, y: number, width: number, height: number]} Rect
+ * @typedef {{name: string, frameMicroseconds: number, flipX: boolean, frames: Rect[]}} Animation
+ * @typedef {{id: string, image: string, columns: number, rows: number, firstCell: Rect,
+ *            paddingX: number, paddingY: number, sprites: {name: string, rect: Rect}[],
+ *            animations: Animation[]}} Sheet
+ *
+ * @typedef {{id: string, name: string, version: string, location: string, dependencies: string[],
+ *            position: number, fault: string}} Mod
+ * @typedef {{path: string, winner: string, loser: string}} Conflict
+ * @typedef {{mods: Mod[], chosen: string[], conflicts: Conflict[], diagnostics: Diagnostic[],
+ *            fault: string}} Mods
+ *
+ * @typedef {{active: boolean, stage: string, done: number, total: number, message: string,
+ *            diagnostics: Diagnostic[]}} Download
+ * @typedef {{root: string, key: string, state: string, need: string, name: string, version: string,
+ *            url: string, dest: string, output: string, hasOutput: boolean, shared: boolean,
+ *            holds: boolean, download?: Download}} Dataset
+ * @typedef {{hold: "none" | "prompt" | "dismissed", datasets: Dataset[],
+ *            diagnostics: Diagnostic[]}} Catalog
+ */
+
+/** @param {string} route @param {Record<string, string>} query */
+const urlOf = (route, query) => `/api/${route}?${new URLSearchParams(query)}`;
+
+/** @param {string} url @param {RequestInit} [options] */
+async function request(url, options) {
+  const response = await fetch(url, options).catch(() => {
+    throw new Error("The server does not answer. Start `lade serve` again, and refresh.");
+  });
+  if (!response.ok) throw new Error((await response.json()).message);
+  return response;
+}
+
+/** @param {string} route @param {Record<string, string>} [query] */
+const get = async (route, query = {}) => (await request(urlOf(route, query))).json();
+
+/** @param {string} route @param {Record<string, string>} [query] */
+async function post(route, query = {}) {
+  const headers = { "Lade-Token": (await get("token")).token };
+  return (await request(urlOf(route, query), { method: "POST", headers })).json();
+}
+
+/** Scans the project again. @returns {Promise<Project>} */
+export const scanProject = () => get("project");
+
+/** @param {string} file @returns {Promise<Details>} */
+export const getDetails = (file) => get("details", { file });
+
+/** @param {string} file @returns {Promise<Sheet[]>} */
+export const getSheets = async (file) => (await get("sprites", { file })).sheets;
+
+/** @param {string} file */
+export const previewUrl = (file) => urlOf("preview", { file });
+
+/** @param {string} file @param {number} size more than 0 */
+export async function readHead(file, size) {
+  const response = await request(previewUrl(file), { headers: { Range: `bytes=0-${size - 1}` } });
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+/** @returns {Promise<Mods>} */
+export const getMods = () => get("mods");
+
+/** @param {string[]} ids @returns {Promise<Mods>} */
+export const chooseMods = (ids) => post("choose-mods", { ids: ids.join("/") });
+
+/** @returns {Promise<Catalog>} */
+export const getCatalog = () => get("datasets");
+
+/** @param {"download" | "cancel"} action @param {Dataset} dataset @returns {Promise<Catalog>} */
+export const actOnDataset = (action, { root, key }) => post(action, { root, key });
+
+/** @returns {Promise<Catalog>} */
+export const dismissPrompt = () => post("dismiss");

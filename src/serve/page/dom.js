@@ -1,0 +1,76 @@
+// Building elements. A string only ever becomes a text node or an attribute's value.
+
+/** @typedef {Node | string | false | undefined} Child */
+
+// Controls, and the marks that reverse the direction of what follows.
+const INVISIBLE = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** @param {string} text */
+export const visible = (text) =>
+  text.replace(INVISIBLE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+/** Replaces an element's children. @param {Element} parent @param {...Child} children */
+export function fill(parent, ...children) {
+  const nodes = children.map((child) => (typeof child === "string" ? visible(child) : child));
+  parent.replaceChildren(...nodes.filter((node) => node !== false && node !== undefined));
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} [properties] a string is the class
+ * @param {...Child} children
+ */
+export function el(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
+  fill(element, ...children);
+  return element;
+}
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} text @param {string} [tone] "error", "warning" or "good" */
+export const badge = (text, tone = "") => el("span", `badge ${tone}`, text);
+
+/** A message, with what is between backticks set as code. @param {string} text */
+export const prose = (text) =>
+  text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
+
+/** @param {string} title @param {string} advice */
+export const emptyState = (title, advice) =>
+  el("div", "empty", el("h2", {}, title), el("p", {}, ...prose(advice)));
+
+/**
+ * Fills `list` a batch at a time, so that a very long one costs no more than a short one.
+ * @template Item
+ * @param {HTMLElement} list
+ * @param {Item[]} items
+ * @param {(item: Item) => Node} render
+ */
+export function inBatches(list, items, render, batch = 100) {
+  const more = el("button", { className: "more", onclick: addBatch });
+  let shown = 0;
+  function addBatch() {
+    list.append(...items.slice(shown, (shown += batch)).map((item) => render(item)));
+    more.hidden = shown >= items.length;
+    more.textContent = `Show more (${(items.length - shown).toLocaleString("en")} left)`;
+  }
+  addBatch();
+  return el("div", {}, list, more);
+}
+
+/** Gives the focus back to what `rebuild` replaces, by its id. @param {() => void} rebuild */
+export function keepingFocus(rebuild) {
+  const id = document.activeElement?.id;
+  rebuild();
+  if (id) document.getElementById(id)?.focus();
+}
+
+/** Shows why something failed, or with no argument takes that away. @param {unknown} [error] */
+export function showFailure(error) {
+  const banner = byId("failure");
+  banner.hidden = !error;
+  fill(banner, el("span", {}, ...prose(error instanceof Error ? error.message : "")));
+}

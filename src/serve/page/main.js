@@ -1,0 +1,113 @@
+// The frame around the views: loading, the tabs, the address's fragment and the keys.
+import { getMods, scanProject } from "./api.js";
+import { catalog, updateCatalog } from "./catalog.js";
+import { badge, byId, el, fill, keepingFocus, showFailure, visible } from "./dom.js";
+import { showHold } from "./hold.js";
+import { dataView } from "./views/data.js";
+import { modsView } from "./views/mods.js";
+import { problemsView } from "./views/problems.js";
+import { shipsView } from "./views/ships.js";
+
+/** @import { Mods, Project } from "./api.js" */
+
+/**
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {(query: URLSearchParams) => void} [open] called once it is in the page
+ * @property {() => void} [catalogChanged]
+ */
+
+const TITLES = new Map([
+  ["problems", "Problems"],
+  ["ships", "What ships"],
+  ["mods", "Mods"],
+  ["data", "Data & libraries"],
+]);
+const tabs = new Map([...TITLES].map(([id, title], at) =>
+  [id, el("a", { href: `#${id}`, title: `${title} (${at + 1})` }, title)]));
+
+/** @type {Map<string, View>} */
+let views = new Map();
+let firstView = "ships";
+let scans = 0;
+
+/** @param {string} id @param {number} count @param {string} [tone] */
+function setCount(id, count, tone) {
+  const tab = tabs.get(id);
+  if (tab) fill(tab, TITLES.get(id), count > 0 && badge(count.toLocaleString("en"), tone));
+}
+
+function route() {
+  const [wanted, query] = location.hash.slice(1).split("?");
+  const id = TITLES.has(wanted) ? wanted : firstView;
+  const view = views.get(id);
+  if (!view) return;
+  if (id !== wanted) history.replaceState(null, "", `#${id}`);
+  for (const [each, tab] of tabs) tab.ariaCurrent = each === id ? "page" : null;
+  if (!view.element.isConnected) fill(byId("view"), view.element);
+  view.open?.(new URLSearchParams(query));
+}
+
+/** @param {Project} project @param {Mods} mods */
+function show(project, mods) {
+  const hasErrors = project.diagnostics.some((found) => found.severity === "error");
+  firstView = hasErrors ? "problems" : "ships";
+  document.title = `${visible(project.name)} · lade`;
+  fill(byId("project"), project.name);
+  setCount("problems", project.diagnostics.length, hasErrors ? "error" : "warning");
+  setCount("ships", project.files.length + project.identity.length + project.elsewhere.length);
+  setCount("mods", mods.mods.length);
+  views = new Map([
+    ["problems", problemsView(project)],
+    ["ships", shipsView(project)],
+    ["mods", modsView(mods)],
+    ["data", views.get("data") ?? dataView()], // kept, since it may have the focus
+  ]);
+  route();
+}
+
+async function refresh() {
+  const scan = ++scans;
+  document.body.ariaBusy = "true";
+  try {
+    const project = await scanProject();
+    const [mods] = await Promise.all([getMods(), updateCatalog()]);
+    if (scan !== scans) return;
+    keepingFocus(() => show(project, mods));
+    showFailure();
+  } catch (error) {
+    showFailure(error);
+    if (views.size === 0) fill(byId("view"));
+  }
+  if (scan === scans) document.body.ariaBusy = "false";
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const typing = event.target instanceof HTMLInputElement && event.target.type === "search";
+  const modified = event.ctrlKey || event.metaKey || event.altKey;
+  if (typing || modified || document.querySelector("dialog[open]")) return;
+  const tab = [...tabs.values()][Number(event.key) - 1];
+  if (tab) {
+    tab.focus();
+    tab.click();
+  } else if (event.key === "r") {
+    refresh();
+  } else if (event.key === "/") {
+    event.preventDefault();
+    /** @type {HTMLInputElement | null} */ (document.getElementById("search"))?.select();
+  }
+}
+
+catalog.onChange = () => {
+  const { datasets, hold } = catalog.now;
+  setCount("data", datasets.length, hold === "none" ? "" : "warning");
+  showHold();
+  views.get("data")?.catalogChanged?.();
+};
+catalog.onInstall = refresh;
+fill(byId("tabs"), ...tabs.values());
+byId("refresh").onclick = refresh;
+addEventListener("hashchange", route);
+addEventListener("keydown", onKey);
+refresh();

@@ -1,0 +1,125 @@
+// Sprite sheets: the image under its rectangles, and each animation playing.
+import { getSheets } from "../api.js";
+import { el, fill, inBatches } from "../dom.js";
+import { counted } from "../format.js";
+import { dimensions, framed, loadImage } from "./preview.js";
+
+/** @import { Animation, Rect, Sheet } from "../api.js" */
+
+const STAGE_SIZE = 80;
+const USUAL_FRAME_MS = 125; // for an animation that names no speed
+const MOST_CELLS = 20_000;
+
+let playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** @param {string} tag @param {Record<string, string>} attributes */
+function svg(tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+/** @param {Rect[]} rects */
+const outline = (rects) => rects.map(([x, y, w, h]) => `M${x} ${y}h${w}v${h}h${-w}z`).join("");
+
+/** @param {Sheet} sheet @returns {Rect[]} */
+function cells({ columns, rows, firstCell: [x, y, w, h], paddingX, paddingY }) {
+  return Array.from({ length: Math.min(columns * rows, MOST_CELLS) }, (_, at) =>
+    [x + (at % columns) * (w + paddingX), y + Math.floor(at / columns) * (h + paddingY), w, h]);
+}
+
+/** @param {Animation} animation @param {HTMLImageElement} image */
+function player({ name, frames, frameMicroseconds, flipX }, image) {
+  const width = frames.reduce((most, frame) => Math.max(most, frame[2]), 1);
+  const height = frames.reduce((most, frame) => Math.max(most, frame[3]), 1);
+  const fit = STAGE_SIZE / Math.max(width, height);
+  const scale = fit >= 1 ? Math.floor(fit) : fit;
+  const canvas = el("canvas", { width: width * scale, height: height * scale, role: "img",
+    ariaLabel: `Animation ${name}`, className: flipX ? "flipped" : "" });
+  const frameMs = frameMicroseconds / 1000 || USUAL_FRAME_MS;
+  let shown = -1;
+
+  /** @param {number} time */
+  function draw(time) {
+    const at = Math.floor(time / frameMs) % frames.length;
+    const pen = canvas.getContext("2d");
+    if (at === shown || !pen) return;
+    const [x, y, w, h] = frames[(shown = at)];
+    pen.imageSmoothingEnabled = scale < 1;
+    pen.clearRect(0, 0, canvas.width, canvas.height);
+    pen.drawImage(image, x, y, w, h, 0, 0, w * scale, h * scale);
+  }
+  /** @param {number} time */
+  function tick(time) {
+    if (playing) draw(time);
+    if (canvas.isConnected) requestAnimationFrame(tick);
+  }
+  draw(0);
+  // It starts once it has a size, which it gets by entering the page.
+  new ResizeObserver(() => canvas.isConnected && requestAnimationFrame(tick)).observe(canvas);
+  const speed = frameMicroseconds ? `, ${Number((1000 / frameMs).toFixed(1))} fps` : "";
+  return el("li", {}, el("div", "stage", canvas), el("span", {}, name),
+    el("small", "muted", counted(frames.length, "frame") + speed));
+}
+
+function pauseButton() {
+  const button = el("button", "pause", playing ? "Pause" : "Play");
+  button.onclick = () => {
+    playing = !playing;
+    for (const each of document.querySelectorAll(".pause")) fill(each, playing ? "Pause" : "Play");
+  };
+  return button;
+}
+
+/** @param {Sheet} sheet */
+async function sheetFigure(sheet) {
+  const { id, sprites, animations, columns, rows } = sheet;
+  const image = await loadImage(sheet.image);
+  const lit = svg("path", { class: "lit" });
+  const overlay = svg("svg", { viewBox: `0 0 ${image.naturalWidth} ${image.naturalHeight}` });
+  overlay.append(svg("path", { class: "cells", d: outline(cells(sheet)) }),
+    svg("path", { class: "rects", d: outline(sprites.map(({ rect }) => rect)) }), lit);
+  const frame = framed(image);
+  frame.append(overlay);
+
+  /** @param {Sheet["sprites"][number]} sprite */
+  function chip({ name, rect }) {
+    const light = () => lit.setAttribute("d", outline([rect]));
+    const properties = { title: rect.join(" "), onmouseenter: light, onfocus: light };
+    return el("li", {}, el("button", properties, name));
+  }
+  const grid = columns > 0 && `, ${columns} by ${rows} cells`;
+  return el("figure", "sheet", frame,
+    el("figcaption", "muted", id !== "" && el("strong", {}, `${id} `), dimensions(image), grid,
+      animations.length > 0 && pauseButton()),
+    inBatches(el("ul", "chips"), sprites, chip),
+    inBatches(el("ul", "animations"), animations, (animation) => player(animation, image), 24));
+}
+
+/** @param {Error} error */
+const fault = (error) => el("p", "fault", error.message);
+
+/** @param {Sheet} sheet */
+function sheetSlot(sheet) {
+  const slot = el("div");
+  sheetFigure(sheet).catch(fault).then((figure) => fill(slot, figure));
+  return slot;
+}
+
+/**
+ * The sheets that `file` describes, or that it is the image of.
+ * @param {string} file
+ * @param {Set<string>} descriptors
+ */
+export async function spriteSheets(file, descriptors) {
+  const parts = await Promise.all([...descriptors].map(async (descriptor) => {
+    const own = descriptor === file;
+    try {
+      const sheets = (await getSheets(descriptor)).filter(({ image }) => own || image === file);
+      return sheets.length ? [inBatches(el("div"), sheets, sheetSlot, 12)] : [];
+    } catch (error) {
+      return own && error instanceof Error ? [fault(error)] : []; // an image has its preview
+    }
+  }));
+  return parts.flat();
+}

@@ -1,0 +1,38 @@
+/* What answers a request that has passed the guards. */
+#ifndef LADE_SERVE_ROUTES_H
+#define LADE_SERVE_ROUTES_H
+
+#include "serve/json.h"
+#include "serve/site.h"
+
+typedef struct lade_call {
+    lade_site *site;
+    struct MHD_Connection *connection;
+    const char *path; /* decoded */
+    /* A route adds members to this object, or sets `response` and `code`. */
+    lade_buffer json;
+    struct MHD_Response *response;
+    unsigned code;
+} lade_call;
+
+/* Of the URL's query, decoded; "" if it is absent. */
+const char *lade_call_argument(const lade_call *call, const char *name);
+/* NULL if it is absent. */
+const char *lade_call_header(const lade_call *call, const char *name);
+/* Adds a header to `call->response`. */
+void lade_call_add_header(lade_call *call, const char *name, const char *value);
+
+typedef lade_status lade_route_fn(lade_call *call, lade_error *err);
+
+#define LADE_FILES_ROUTE "/files/"
+
+/* Each group is a file of routes/. */
+lade_route_fn lade_route_page;
+lade_route_fn lade_route_files, lade_route_preview;
+lade_route_fn lade_route_project;
+lade_route_fn lade_route_details;
+lade_route_fn lade_route_sprites;
+lade_route_fn lade_route_mods, lade_route_choose_mods;
+lade_route_fn lade_route_datasets, lade_route_download, lade_route_cancel, lade_route_dismiss;
+
+#endif

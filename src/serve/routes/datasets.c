@@ -1,0 +1,113 @@
+/* The catalog and the hold. Each action answers with how things then stand. */
+#include "serve/routes.h"
+
+static const char *stage_name(const lade_download_state *state)
+{
+    static const char *const names[] = {[LADE_STAGE_WAITING] = "waiting",
+                                        [LADE_STAGE_DOWNLOADING] = "downloading",
+                                        [LADE_STAGE_UNPACKING] = "unpacking",
+                                        [LADE_STAGE_PROCESSING] = "processing",
+                                        [LADE_STAGE_CHECKING] = "checking"};
+    if (state->active)
+        return (size_t)state->stage < LADE_COUNT(names) ? names[state->stage] : "finishing";
+    lade_status status = state->outcome->status;
+    return status == LADE_CANCELLED ? "cancelled" : status ? "failed" : "done";
+}
+
+static void add_download(lade_call *call, const lade_dataset *dataset)
+{
+    lade_buffer *json = &call->json;
+    lade_download_state state;
+    if (!lade_downloads_state(&state, call->site->downloads, dataset))
+        return;
+    lade_json_open(json, "download", '{');
+    lade_json_flag(json, "active", state.active);
+    lade_json_text(json, "stage", stage_name(&state));
+    lade_json_count(json, "done", state.done);
+    lade_json_count(json, "total", state.total);
+    lade_json_text(json, "message", state.active ? "" : state.outcome->message);
+    lade_json_diagnostics(json, call->site->snapshot, state.diagnostics);
+    lade_json_close(json, '}');
+}
+
+static void add_dataset(lade_call *call, const lade_dataset *dataset)
+{
+    lade_buffer *json = &call->json;
+    lade_json_open(json, NULL, '{');
+    lade_json_text(json, "root", dataset->root->prefix);
+    lade_json_text(json, "key", dataset->key);
+    lade_json_text(json, "state", lade_dataset_state_name(dataset->state));
+    lade_json_text(json, "need", lade_dataset_need_name(dataset->need));
+    lade_json_text(json, "name", dataset->name);
+    lade_json_text(json, "version", dataset->version);
+    lade_json_text(json, "url", dataset->url);
+    lade_json_text(json, "dest", dataset->dest);
+    lade_json_text(json, "output", dataset->output);
+    lade_json_flag(json, "hasOutput", dataset->has_output);
+    lade_json_flag(json, "shared", dataset->shared);
+    lade_json_flag(json, "holds", dataset->holds);
+    add_download(call, dataset);
+    lade_json_close(json, '}');
+}
+
+lade_status lade_route_datasets(lade_call *call, lade_error *err)
+{
+    static const char *const holds[] = {[LADE_HOLD_NONE] = "none",
+                                        [LADE_HOLD_PROMPT] = "prompt",
+                                        [LADE_HOLD_DISMISSED] = "dismissed"};
+    const lade_snapshot *snapshot = call->site->snapshot;
+    lade_datasets *list;
+    lade_hold_state hold = LADE_HOLD_NONE;
+    lade_status status = lade_datasets_list(&list, snapshot->mounts.context, err);
+    if (status)
+        return status;
+    status = lade_hold_poll(&hold, snapshot->mounts.context, err);
+    lade_json_text(&call->json, "hold", holds[hold]);
+    lade_json_open(&call->json, "datasets", '[');
+    for (size_t i = 0; i < lade_datasets_count(list); i++)
+        add_dataset(call, lade_datasets_at(list, i));
+    lade_json_close(&call->json, ']');
+    lade_json_diagnostics(&call->json, snapshot, lade_datasets_diagnostics(list));
+    lade_datasets_free(list);
+    return status;
+}
+
+/* On each dataset that has the request's `key`; with `root`, only on that root's. */
+static lade_status act(lade_call *call, bool starts, lade_error *err)
+{
+    lade_site *site = call->site;
+    const char *key = lade_call_argument(call, "key"), *root = lade_call_argument(call, "root");
+    lade_datasets *list;
+    bool found = false;
+    lade_status status = lade_datasets_list(&list, site->snapshot->mounts.context, err);
+    for (size_t i = 0; i < lade_datasets_count(list) && !status; i++) {
+        const lade_dataset *dataset = lade_datasets_at(list, i);
+        if (strcmp(dataset->key, key) != 0 || (*root && strcmp(dataset->root->prefix, root) != 0))
+            continue;
+        found = true;
+        if (starts)
+            status = lade_downloads_start(site->downloads, site->snapshot, dataset, err);
+        else
+            lade_downloads_cancel(site->downloads, dataset);
+    }
+    lade_datasets_free(list);
+    if (!status && !found)
+        status = lade_fail(err, LADE_MISSING, "no dataset has the key `%s`", key);
+    return status ? status : lade_route_datasets(call, err);
+}
+
+lade_status lade_route_download(lade_call *call, lade_error *err)
+{
+    return act(call, true, err);
+}
+
+lade_status lade_route_cancel(lade_call *call, lade_error *err)
+{
+    return act(call, false, err);
+}
+
+lade_status lade_route_dismiss(lade_call *call, lade_error *err)
+{
+    lade_hold_dismiss(call->site->snapshot->mounts.context);
+    return lade_route_datasets(call, err);
+}

@@ -1,0 +1,175 @@
+/* The bytes of the files that ship, whole or by range. */
+#include "roots/asset.h"
+#include "serve/routes.h"
+
+#include <microhttpd.h>
+#include <stdio.h>
+
+enum { BLOCK_SIZE = 64 << 10 };
+
+/* A file that is opened in its own tab gets an origin of its own, no script and no network. */
+static const char policy[] = "sandbox; default-src 'none'; img-src 'self' data:; media-src 'self'; "
+                             "style-src 'unsafe-inline'; frame-ancestors 'none'";
+
+/* No row makes a browser take a file for a page, a script or a style sheet. */
+static const struct {
+    const char *extensions, *type;
+} types[] = {
+    {"png", "image/png"},
+    {"jpg jpeg", "image/jpeg"},
+    {"gif", "image/gif"},
+    {"webp", "image/webp"},
+    {"avif", "image/avif"},
+    {"bmp", "image/bmp"},
+    {"ico", "image/x-icon"},
+    {"svg", "image/svg+xml"},
+    {"wav", "audio/wav"},
+    {"ogg oga opus", "audio/ogg"},
+    {"mp3", "audio/mpeg"},
+    {"flac", "audio/flac"},
+    {"m4a", "audio/mp4"},
+    {"mp4", "video/mp4"},
+    {"webm", "video/webm"},
+    {"txt md toml yaml yml json xml lua usda gltf html htm js css csv cfg ini tmx tsx obj mtl glsl "
+     "wgsl vert frag",
+     "text/plain; charset=utf-8"},
+};
+
+static const char *type_of(const char *path)
+{
+    for (size_t i = 0; i < LADE_COUNT(types); i++)
+        if (lade_path_has_extension(path, types[i].extensions))
+            return types[i].type;
+    return "application/octet-stream";
+}
+
+typedef struct span {
+    uint64_t start, size;
+} span;
+
+/* False if there are no digits. A number too large to hold is larger than any file. */
+static bool take_number(uint64_t *out, const char **at)
+{
+    const char *start = *at;
+    for (*out = 0; lade_is_digit(**at); ++*at)
+        *out = *out < UINT64_MAX / 10 ? *out * 10 + (uint64_t)(**at - '0') : UINT64_MAX;
+    return *at != start;
+}
+
+/* Narrows `*part` from the whole file, and returns the status code. HTTP lets a server ignore what
+ * it does not understand, which here includes several ranges at once. */
+static unsigned apply_range(span *part, const char *header)
+{
+    if (!header || !lade_starts_with_any_case(header, "bytes="))
+        return MHD_HTTP_OK;
+    const char *at = header + strlen("bytes=");
+    uint64_t first, last, size = part->size;
+    bool has_first = take_number(&first, &at);
+    if (*at++ != '-')
+        return MHD_HTTP_OK;
+    bool has_last = take_number(&last, &at);
+    if (*at || !(has_first || has_last) || (has_first && has_last && last < first))
+        return MHD_HTTP_OK;
+    if (!has_first)
+        first = last < size ? size - last : 0;
+    if (first >= size) {
+        part->size = 0;
+        return MHD_HTTP_RANGE_NOT_SATISFIABLE;
+    }
+    *part = (span){first, (has_first && has_last && last < size ? last + 1 : size) - first};
+    return MHD_HTTP_PARTIAL_CONTENT;
+}
+
+typedef struct transfer {
+    lade_snapshot *snapshot; /* keeps the asset's stack alive */
+    lade_asset asset;
+    span part;
+} transfer;
+
+static ssize_t read_block(void *user, uint64_t position, char *block, size_t capacity)
+{
+    transfer *t = user;
+    uint64_t left = t->part.size - position;
+    size_t size = left < capacity ? (size_t)left : capacity;
+    if (!size)
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    return lade_file_read_at(block, &t->asset.file, t->part.start + position, size, NULL)
+               ? MHD_CONTENT_READER_END_WITH_ERROR
+               : (ssize_t)size;
+}
+
+static void end_transfer(void *user)
+{
+    transfer *t = user;
+    lade_snapshot *snapshot = t->snapshot;
+    lade_asset_close(&t->asset);
+    lade_free(snapshot->env, t);
+    lade_snapshot_release(snapshot);
+}
+
+static void add_content_range(lade_call *call, span part, uint64_t file_size)
+{
+    char range[80];
+    if (part.size)
+        snprintf(range, sizeof range, "bytes %" PRIu64 "-%" PRIu64 "/%" PRIu64, part.start,
+                 part.start + part.size - 1, file_size);
+    else
+        snprintf(range, sizeof range, "bytes */%" PRIu64, file_size);
+    lade_call_add_header(call, "Content-Range", range);
+}
+
+static lade_status send_node(lade_call *call, const lade_node *node, lade_error *err)
+{
+    transfer *t = lade_alloc_zeroed(call->site->options.env, 1, sizeof *t);
+    if (!t)
+        return lade_fail_memory(err);
+    t->snapshot = lade_snapshot_retain(call->site->snapshot);
+    lade_status status =
+        lade_asset_open(&t->asset, node->owner->stack, lade_key_of_string(node->path), NULL, err);
+    if (status) {
+        end_transfer(t);
+        return status == LADE_MISSING ? lade_fail(err, status, "%s has been removed", node->path)
+                                      : status;
+    }
+    /* No validator is ever sent, so none in an If-Range can match. */
+    const char *range = lade_call_header(call, "If-Range") ? NULL : lade_call_header(call, "Range");
+    uint64_t file_size = t->asset.file.size;
+    span part = {0, file_size};
+    call->code = apply_range(&part, range);
+    t->part = part;
+    call->response =
+        MHD_create_response_from_callback(part.size, BLOCK_SIZE, read_block, t, end_transfer);
+    if (!call->response)
+        end_transfer(t);
+    if (call->code != MHD_HTTP_OK)
+        add_content_range(call, part, file_size);
+    lade_call_add_header(call, "Accept-Ranges", "bytes");
+    lade_call_add_header(call, "Content-Type", type_of(node->path));
+    lade_call_add_header(call, "Content-Security-Policy", policy);
+    return LADE_OK;
+}
+
+/* The same words whether or not the file exists. */
+static lade_status refuse(const char *name, lade_error *err)
+{
+    return lade_fail(err, LADE_MISSING, "no file that ships is called %s", name);
+}
+
+lade_status lade_route_files(lade_call *call, lade_error *err)
+{
+    const lade_project *game = call->site->snapshot->game;
+    const char *name = call->path + strlen(LADE_FILES_ROUTE);
+    lade_path path;
+    if (lade_path_normalize(&path, name, LADE_BACKSLASH_LITERAL, NULL) ||
+        !lade_project_ships(game, path.text))
+        return refuse(name, err);
+    return send_node(call, lade_graph_find(game->twin, path.text), err);
+}
+
+lade_status lade_route_preview(lade_call *call, lade_error *err)
+{
+    const char *name = lade_call_argument(call, "file");
+    const lade_project *project;
+    const lade_node *node = lade_snapshot_find(&project, call->site->snapshot, name);
+    return node ? send_node(call, node, err) : refuse(name, err);
+}

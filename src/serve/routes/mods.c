@@ -1,0 +1,79 @@
+/* The mods, their order and their conflicts; and trying another order. */
+#include "base/names.h"
+#include "project/mod_conflicts.h"
+#include "serve/routes.h"
+
+static lade_status add_mods(lade_buffer *json, lade_root *twin, lade_error *err)
+{
+    lade_mods *mods;
+    lade_status status = lade_root_mods(&mods, twin, err);
+    lade_json_open(json, "mods", '[');
+    for (size_t i = 0; i < lade_mods_count(mods); i++) {
+        const lade_mod *mod = lade_mods_at(mods, i);
+        lade_json_open(json, NULL, '{');
+        lade_json_text(json, "id", mod->id);
+        lade_json_text(json, "name", mod->name);
+        lade_json_text(json, "version", mod->version);
+        lade_json_text(json, "location", mod->location);
+        lade_json_texts(json, "dependencies", mod->dependencies);
+        lade_json_count(json, "position", mod->position);
+        lade_json_text(json, "fault", mod->problem);
+        lade_json_close(json, '}');
+    }
+    lade_json_close(json, ']');
+    lade_mods_free(mods);
+    return status;
+}
+
+static void add_conflict(void *json, const char *path, const char *winner, const char *loser)
+{
+    lade_json_open(json, NULL, '{');
+    lade_json_text(json, "path", path);
+    lade_json_text(json, "winner", winner);
+    lade_json_text(json, "loser", loser);
+    lade_json_close(json, '}');
+}
+
+static lade_status add_conflicts(lade_buffer *json, const lade_snapshot *snapshot, lade_error *err)
+{
+    lade_diagnostics *warnings = lade_diagnostics_create(snapshot->env);
+    if (!warnings)
+        return lade_fail_memory(err);
+    lade_json_open(json, "conflicts", '[');
+    lade_status status =
+        lade_find_mod_conflicts(warnings, snapshot->mounts.twin, add_conflict, json, err);
+    lade_json_close(json, ']');
+    lade_json_diagnostics(json, snapshot, warnings);
+    lade_diagnostics_free(warnings);
+    return status;
+}
+
+lade_status lade_route_mods(lade_call *call, lade_error *err)
+{
+    lade_site *site = call->site;
+    lade_error fault; /* a chosen mod may have been removed or broken since */
+    lade_json_text(&call->json, "fault", lade_site_enter_mods(site, &fault) ? fault.message : "");
+    lade_json_texts(&call->json, "chosen", site->mods->list.items);
+    lade_status status = add_mods(&call->json, site->snapshot->mounts.twin, err);
+    if (!status)
+        status = add_conflicts(&call->json, site->snapshot, err);
+    lade_site_leave_mods(site);
+    return status;
+}
+
+lade_status lade_route_choose_mods(lade_call *call, lade_error *err)
+{
+    const lade_env *env = call->site->options.env;
+    lade_names *ids = lade_names_create(env);
+    bool whole = ids != NULL;
+    for (const char *at = lade_call_argument(call, "ids"); whole && *at;) {
+        size_t length = strcspn(at, "/"); /* an id is a folder's name, so it has none */
+        whole = lade_names_add(ids, at, length);
+        at += length + (at[length] == '/');
+    }
+    lade_status status = whole && lade_array_push(env, &ids->list, NULL)
+                             ? lade_site_choose_mods(call->site, ids->list.items, err)
+                             : lade_fail_memory(err);
+    lade_names_free(ids);
+    return status ? status : lade_route_mods(call, err);
+}

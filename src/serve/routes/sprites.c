@@ -1,0 +1,78 @@
+/* The rectangles and animations that a descriptor, or spritesheets.toml, binds. */
+#include "serve/routes.h"
+
+#include <lade/sprites.h>
+
+static void add_rect(lade_buffer *json, const char *name, lade_rect rect)
+{
+    const int32_t sides[] = {rect.x, rect.y, rect.w, rect.h}; /* bound, so inside the image */
+    lade_json_open(json, name, '[');
+    for (size_t i = 0; i < LADE_COUNT(sides); i++)
+        lade_json_count(json, NULL, (uint64_t)sides[i]);
+    lade_json_close(json, ']');
+}
+
+static void add_animation(lade_buffer *json, const lade_animation *animation)
+{
+    double microseconds = animation->frame_duration_ms * 1000;
+    lade_json_open(json, NULL, '{');
+    lade_json_text(json, "name", animation->name);
+    lade_json_count(json, "frameMicroseconds",
+                    microseconds > 0 && microseconds < 1e15 ? (uint64_t)microseconds : 0);
+    lade_json_flag(json, "flipX", animation->flip_x);
+    lade_json_open(json, "frames", '[');
+    for (size_t i = 0; i < animation->frame_count; i++)
+        add_rect(json, NULL, animation->frames[i]);
+    lade_json_close(json, ']');
+    lade_json_close(json, '}');
+}
+
+static void add_sheet(lade_buffer *json, const lade_snapshot *snapshot, const lade_sheet *sheet)
+{
+    lade_json_open(json, NULL, '{');
+    lade_json_text(json, "id", sheet->id);
+    lade_json_text(json, "image", lade_snapshot_short_name(snapshot, sheet->image));
+    lade_json_count(json, "columns", (uint64_t)sheet->columns);
+    lade_json_count(json, "rows", (uint64_t)sheet->rows);
+    add_rect(json, "firstCell", lade_sheet_cell(sheet, 0));
+    lade_json_count(json, "paddingX", (uint64_t)sheet->padding_x);
+    lade_json_count(json, "paddingY", (uint64_t)sheet->padding_y);
+    lade_json_open(json, "sprites", '[');
+    for (size_t i = 0; i < sheet->sprite_count; i++) {
+        lade_json_open(json, NULL, '{');
+        lade_json_text(json, "name", sheet->sprites[i]->name);
+        add_rect(json, "rect", sheet->sprites[i]->rect);
+        lade_json_close(json, '}');
+    }
+    lade_json_close(json, ']');
+    lade_json_open(json, "animations", '[');
+    for (size_t i = 0; i < sheet->animation_count; i++)
+        add_animation(json, sheet->animations[i]);
+    lade_json_close(json, ']');
+    lade_json_close(json, '}');
+}
+
+lade_status lade_route_sprites(lade_call *call, lade_error *err)
+{
+    const lade_snapshot *snapshot = call->site->snapshot;
+    const char *path = lade_call_argument(call, "file");
+    if (!lade_project_ships(snapshot->game, path))
+        return lade_fail(err, LADE_MISSING, "no file that ships is called %s", path);
+    /* To read an absent dataset's image would hold the simulation, and looking must not. */
+    const lade_node *node = lade_graph_find(snapshot->game->twin, path);
+    for (uint32_t e = 0; e < node->edge_count; e++)
+        if (node->edges[e].status == LADE_DATASET_MISSING)
+            return lade_fail(err, LADE_DATASET_MISSING, "%s is in a dataset that is not installed",
+                             node->edges[e].authored);
+    lade_sheets *sheets;
+    lade_status status = lade_sheets_load(&sheets, NULL, snapshot->mounts.twin, path, err);
+    if (status)
+        return status;
+    const lade_sheet *sheet;
+    lade_json_open(&call->json, "sheets", '[');
+    for (size_t i = 0; (sheet = lade_sheets_at(sheets, i)); i++)
+        add_sheet(&call->json, snapshot, sheet);
+    lade_json_close(&call->json, ']');
+    lade_sheets_free(sheets);
+    return LADE_OK;
+}

@@ -1,0 +1,39 @@
+/* A page that shows a project, on this machine's loopback address. docs/serve.md has its routes. */
+#ifndef LADE_SERVE_SERVE_H
+#define LADE_SERVE_SERVE_H
+
+#include "project/project.h"
+
+/* What one look at the disk starts from. */
+typedef struct lade_mounts {
+    lade_context *context;
+    lade_root *twin; /* with no mod active */
+    lade_project_options options;
+    lade_arena arena; /* for what the options point to */
+} lade_mounts;
+
+typedef struct lade_server_options {
+    const lade_env *env;
+    uint16_t port;           /* 0: a free one */
+    bool may_move;           /* to a free port, if that one is taken */
+    const char *const *mods; /* active at first; ends with NULL */
+    /* Mounts everything in a new context, which the server destroys, also after a failure. A mount
+     * reads its packs and manifests once, so only a new one sees every change. Called from one
+     * thread at a time. */
+    lade_status (*mount)(lade_mounts *out, void *user, lade_error *err);
+    void *user;
+} lade_server_options;
+
+typedef struct lade_server lade_server;
+
+/* Scans the project once, and then answers on a thread of its own.
+ * Errors: LADE_CONFLICT if the port is taken; those of mounting and of lade_project_check. */
+lade_status lade_server_start(lade_server **out, const lade_server_options *options,
+                              lade_error *err);
+
+uint16_t lade_server_port(const lade_server *server);
+
+/* Cancels the downloads, and waits for them. Accepts NULL. */
+void lade_server_stop(lade_server *server);
+
+#endif

@@ -1,0 +1,91 @@
+// A copy of the example game, `lade serve` on it, and a tab that must log no error.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+import { LADE, launchChromium, SOURCE } from "../web/browser.js";
+
+/** @import { Locator, Page } from "playwright-core" */
+/** @typedef {Record<string, string | Buffer>} Files */
+
+const EXAMPLE = join(SOURCE, "examples/game");
+export const PNG = readFileSync(join(EXAMPLE, "Assets/Graphics/sprites/object.png"));
+
+const browser = await launchChromium();
+after(() => browser.close());
+
+/** @param {string} top @param {string[]} args */
+async function startServer(top, args) {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) =>
+    !/_proxy$|^LUNCO/i.test(name)));
+  const server = spawn(LADE, ["-C", join(top, "Game"), "serve", "--port", "0", ...args],
+    { env: { ...env, LUNCOSIM_CACHE: join(top, "cache") } });
+  let log = "";
+  server.stderr.on("data", (text) => (log += text));
+  const closed = once(server, "close");
+  const { value: url } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+  async function stop() {
+    server.kill("SIGINT");
+    assert.deepEqual(await closed, [0, null], log);
+  }
+  if (!url) await stop();
+  return { url, stop };
+}
+
+/**
+ * @param {import("node:test").TestContext} test
+ * @param {{files?: Files, args?: string[], at?: string, logs?: RegExp}} [options] `logs` matches
+ *   the errors that the test expects
+ */
+export async function openProject(test, { files = {}, args = [], at = "", logs } = {}) {
+  const top = mkdtempSync(join(tmpdir(), "lade-"));
+  const game = join(top, "Game");
+  /** @param {Files} files */
+  function write(files) {
+    for (const [name, data] of Object.entries(files)) {
+      mkdirSync(dirname(join(game, name)), { recursive: true });
+      writeFileSync(join(game, name), data);
+    }
+  }
+  cpSync(EXAMPLE, game, { recursive: true, filter: (path) => !/\.pak$|inventory/.test(path) });
+  write(files);
+  const { url, stop } = await startServer(top, args);
+
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  /** @type {string[]} */
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (line) => line.type() === "error" && errors.push(line.text()));
+  page.on("request", (request) => {
+    if (request.url().startsWith("http") && !request.url().startsWith(url)) {
+      errors.push(`a request for ${request.url()}`);
+    }
+  });
+  test.after(async () => {
+    await page.close();
+    await stop();
+    rmSync(top, { recursive: true, force: true });
+    assert.deepEqual(errors.filter((error) => !logs?.test(error)), []);
+  });
+  await page.goto(url + at);
+  await settled(page);
+  return { page, url, write, stop };
+}
+
+/** @param {Page} page */
+export const settled = (page) => page.locator("body[aria-busy=false]").waitFor();
+
+/** Waits until some visible part of `scope` has the text. */
+export const sees = (/** @type {Page | Locator} */ scope, /** @type {string | RegExp} */ text) =>
+  scope.getByText(text).filter({ visible: true }).first().waitFor();
+
+/** @param {Page | Locator} scope @param {string} name */
+export const press = (scope, name) => scope.getByRole("button", { name }).click();
+
+/** @param {Page} page @param {string} name */
+export const openTab = (page, name) =>
+  page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
