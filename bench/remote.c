@@ -20,8 +20,10 @@ int main(int argc, char **argv)
         require(!lade_root_read(&bytes, root, list.paths[i], &err), err.message);
         total += bytes.size;
         lade_bytes_free(&bytes);
+        free(list.paths[i]);
     }
     printf("{\"seconds\": %f, \"bytes\": %zu}\n", seconds(CLOCK_MONOTONIC) - start, total);
+    free(list.paths);
     lade_context_destroy(context);
     return 0;
 }

@@ -163,7 +163,8 @@ static uint64_t read_ahead(const lade_remote_file *file, uint64_t offset, uint64
 static span plan(const lade_remote_file *file, size_t next, uint64_t offset, size_t size)
 {
     const span *spans = file->spans.items;
-    uint64_t gap_start = next ? end_of(&spans[next - 1]) : least(offset, file->opening.head_size);
+    uint64_t gap_start =
+        next && spans ? end_of(&spans[next - 1]) : least(offset, file->opening.head_size);
     uint64_t gap_end = next < file->spans.count ? spans[next].offset : file->version.size;
     uint64_t end = least(offset + size, gap_end);
     uint64_t ahead = file->opening.is_pack && offset < file->opening.head_size

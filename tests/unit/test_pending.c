@@ -132,8 +132,9 @@ static void reads_race_with_cancels_and_the_end(void **state)
 static void write_scene(fixture *f, size_t image_size)
 {
     test_pack pack = {.contents.name = "Game"};
-    memcpy(test_pack_add(&pack, "a.usda", strlen(scene), FILL_TEXT, 1), scene, strlen(scene));
-    memcpy(test_pack_add(&pack, "z/part.usda", strlen(part), FILL_TEXT, 1), part, strlen(part));
+    memcpy(test_pack_add(&pack, "a.usda", sizeof scene - 1, FILL_TEXT, 1), scene, sizeof scene - 1);
+    memcpy(test_pack_add(&pack, "z/part.usda", sizeof part - 1, FILL_TEXT, 1), part,
+           sizeof part - 1);
     test_pack_add(&pack, "m/look.png", image_size, FILL_NOISE, 1);
     test_pack_add(&pack, "b/unused.bin", image_size * 8, FILL_NOISE, 2);
     test_pack_write(f, &pack, "data.pak");

@@ -328,6 +328,38 @@ static void a_replaced_pack_is_changed(void **state)
     }
 }
 
+static void seeded_reads_through_a_small_cache_are_exact(void **state)
+{
+    fixture *f = *state;
+    test_pack pack = {0};
+    const size_t size = (size_t)3 * MIB;
+    const uint8_t *wanted = test_pack_add(&pack, "a.bin", size, FILL_NOISE, 1);
+    fixture_write(f, "a.bin", wanted, size);
+    static uint8_t got[400000];
+    uint64_t seed = 3;
+    for (size_t cache = 1; cache < size * 2; cache *= 20) {
+        test_server server;
+        lade_root *root;
+        lade_stream *stream;
+        lade_mount_options how = {sizeof how, .cache_bytes = cache};
+        assert_ok(test_server_start(&server, f, 1));
+        assert_ok(test_server_mount(&root, &server, TEST_SERVER, &how, &err));
+        assert_ok(lade_root_stream_open(&stream, root, "a.bin", &err));
+        for (int i = 0; i < 300; i++) {
+            size_t at = test_random(&seed) % size, done;
+            size_t length = test_random(&seed) % (i % 8 ? 3000 : sizeof got);
+            server.manner = i % 3 ? SERVES_RANGES : SENDS_LESS;
+            lade_stream_seek(stream, at);
+            assert_ok(lade_stream_read(&done, got, length, stream, &err));
+            assert_int_equal(done, length < size - at ? length : size - at);
+            assert_true(memcmp(got, wanted + at, done) == 0);
+        }
+        lade_stream_close(stream);
+        lade_context_destroy(server.context);
+    }
+    test_pack_free(&pack);
+}
+
 typedef struct crowd {
     lade_root *root;
     const test_pack *pack;
@@ -401,6 +433,7 @@ int main(void)
         WITH_FIXTURE(the_cache_is_bounded),
         WITH_FIXTURE(a_bad_answer_is_named_and_not_remembered),
         WITH_FIXTURE(a_replaced_pack_is_changed),
+        WITH_FIXTURE(seeded_reads_through_a_small_cache_are_exact),
         WITH_FIXTURE(threads_wait_for_one_request),
         WITH_FIXTURE(any_allocation_may_fail),
     };
