@@ -59,7 +59,9 @@ export async function openProject(test, { files = {}, args = [], at = "", logs }
   /** @type {string[]} */
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
-  page.on("console", (line) => line.type() === "error" && errors.push(line.text()));
+  page.on("console", (line) => {
+    if (line.type() === "error") errors.push(`${line.text()} at ${line.location().url}`);
+  });
   page.on("request", (request) => {
     if (request.url().startsWith("http") && !request.url().startsWith(url)) {
       errors.push(`a request for ${request.url()}`);

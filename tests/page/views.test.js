@@ -206,7 +206,7 @@ test("names stay text, and a project's HTML and SVG never run", async (t) => {
     "Mods/<b>m/art.svg":
       `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">${script}</svg>`,
   };
-  const { page, url } = await openProject(t, { files, logs: /sandboxed|Security Policy|404/ });
+  const { page, url } = await openProject(t, { files, logs: /sandboxed|Security Policy|favicon/ });
   await sees(page, name);
   await openTab(page, "Mods");
   await sees(page, "<b>m");
