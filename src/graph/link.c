@@ -283,14 +283,9 @@ static void begin(linking *l, lade_scan *scan, const lade_reference *reference)
     l->found = 0;
     l->owner = scan->node->owner;
     l->fault.status = LADE_OK;
-    l->document = scan->node->path;
-    l->mod = (lade_key){0};
-    const char *id = lade_path_below(l->document, LADE_MODS_FOLDER);
-    const char *end = id ? strchr(id, '/') : NULL;
-    if (end && !lade_root_is_library(l->owner->root)) {
-        l->mod = lade_key_of(id, (size_t)(end - id));
-        l->document = end + 1;
-    }
+    const char *path = scan->node->path;
+    l->mod = lade_root_is_library(l->owner->root) ? (lade_key){0} : lade_path_mod_id(path);
+    l->document = l->mod.length ? lade_path_in_mod(path) : path;
 }
 
 static lade_status add_checked(lade_scan *scan, const lade_reference *reference)

@@ -25,8 +25,8 @@ static bool collect(lade_map *tails, lade_graph *graph)
 static bool match_ends(lade_map *tails, lade_node *node)
 {
     /* Less its folder, a mod's file has a whole path, and the game cannot count on it. */
-    const char *in_mod = lade_path_in_mod(node->path);
-    for (const char *at = in_mod ? in_mod : node->path; !node->barred && (at = strchr(at, '/'));) {
+    for (const char *at = lade_path_less_mod(node->path);
+         !node->barred && (at = strchr(at, '/'));) {
         lade_key end = lade_key_of_string(++at);
         if (lade_map_get(tails, end) && !lade_map_put(tails, end, node))
             return false;

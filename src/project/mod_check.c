@@ -65,11 +65,11 @@ lade_status lade_project_check_mods(lade_project *project)
     lade_mod_set_init(&set, project->view);
     lade_status status = LADE_OK;
     for (size_t i = 0; i < project->files.count && !status; i++) {
-        const char *path = project->files.items[i], *id = lade_path_below(path, LADE_MODS_FOLDER);
-        const char *end = id ? strchr(id, '/') : NULL;
-        if (!end || strcmp(end + 1, LADE_MOD_MANIFEST) != 0 || !lade_project_ships(project, path))
+        const char *path = project->files.items[i], *in_mod = lade_path_in_mod(path);
+        if (!in_mod || strcmp(in_mod, LADE_MOD_MANIFEST) != 0 || !lade_project_ships(project, path))
             continue;
-        id = lade_arena_text(&project->arena, id, (size_t)(end - id));
+        lade_key mod = lade_path_mod_id(path);
+        const char *id = lade_arena_text(&project->arena, mod.text, mod.length);
         status = id ? check_mod(project, &set, id) : LADE_NO_MEMORY;
     }
     lade_mod_set_free(&set);

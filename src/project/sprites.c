@@ -85,8 +85,7 @@ static const char *find_image(lade_image_size *size, void *user, lade_fields *fi
 /* In the game, or in a mod. */
 static bool is_spritesheets(const char *path)
 {
-    const char *id = lade_path_below(path, LADE_MODS_FOLDER), *end = id ? strchr(id, '/') : NULL;
-    return strcmp(end ? end + 1 : path, LADE_SPRITESHEETS_PATH) == 0;
+    return strcmp(lade_path_less_mod(path), LADE_SPRITESHEETS_PATH) == 0;
 }
 
 static bool index_edges(checker *c)

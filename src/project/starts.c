@@ -31,8 +31,7 @@ static const char *conventional_reason(const char *path)
 /* Starts that say nothing of whether the project is laid out for discovery. */
 static const char *standing_reason(const char *path)
 {
-    const char *in_mods = lade_path_below(path, LADE_MODS_FOLDER);
-    if (in_mods && strchr(in_mods, '/') && !lade_is_work_file(path))
+    if (lade_path_in_mod(path) && !lade_is_work_file(path))
         return "file of a mod";
     bool manifest = strcmp(path, LADE_TWIN_MANIFEST) == 0 || strcmp(path, "Assets.toml") == 0;
     return manifest ? "the project's manifest" : NULL;

@@ -1,6 +1,8 @@
 /* How much each diagnostic matters to this project: its waivers, and what its mode forgives. */
 #include "project/steps.h"
 #include "roots/mod.h"
+#include "sources/folder.h"
+#include "sprites/load.h"
 
 /* Formats that lade understands whole, so that no mode forgives a fault in them. */
 static bool is_strict(const lade_project *project, const char *path)
@@ -8,13 +10,10 @@ static bool is_strict(const lade_project *project, const char *path)
     const lade_node *node = lade_graph_find(project->twin, path);
     if (node && node->kind && strcmp(node->kind, LADE_SPRITES_KIND) == 0)
         return true;
-    const char *in_mods = lade_path_below(path, "Mods");
-    const char *in_mod = in_mods ? strchr(in_mods, '/') : NULL;
-    const char *own = in_mod ? in_mod + 1 : path;
+    const char *own = lade_path_less_mod(path);
     return lade_path_has_extension(path, "usd usda usdc usdz gltf glb") ||
-           strcmp(own, in_mod ? LADE_MOD_MANIFEST : LADE_TWIN_MANIFEST) == 0 ||
-           strcmp(path, "Assets.toml") == 0 ||
-           strcmp(own, "Assets/Metadata/spritesheets.toml") == 0;
+           strcmp(own, own == path ? LADE_TWIN_MANIFEST : LADE_MOD_MANIFEST) == 0 ||
+           strcmp(path, "Assets.toml") == 0 || strcmp(own, LADE_SPRITESHEETS_PATH) == 0;
 }
 
 static bool is_forgiven(const lade_project *project, const lade_diagnostic *found, const char *path)

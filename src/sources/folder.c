@@ -52,11 +52,11 @@ static lade_status check_fence(const folder_source *folder, const char *spelled,
         return lade_fail(err, LADE_ESCAPES_ROOT,
                          "%s/%s is a symbolic link out of its root, to %s%s", name, spelled, real,
                          mod ? "" : "; copy the file in, or allow it with --follow-links");
-    const char *inside = mod ? strchr(mod, '/') : NULL;
+    const char *inside = lade_path_in_mod(spelled);
     if (!inside)
         return LADE_OK;
     lade_buffer fence = {.env = folder->source.os->env};
-    int error = find_real(&fence, folder, spelled, (size_t)(inside - spelled));
+    int error = find_real(&fence, folder, spelled, (size_t)(inside - 1 - spelled));
     lade_status status = error ? fail_on(folder, error, spelled, err) : LADE_OK;
     if (!error && !lies_in(real, fence.data, fence.size))
         status = lade_fail(err, LADE_ESCAPES_ROOT, "%s/%s is a symbolic link out of its mod, to %s",

@@ -14,6 +14,20 @@ static inline const char *lade_path_in_mod(const char *path)
     return end ? end + 1 : NULL;
 }
 
+/* The ID of that folder; empty if there is none. */
+static inline lade_key lade_path_mod_id(const char *path)
+{
+    const char *rest = lade_path_in_mod(path), *id = lade_path_below(path, LADE_MODS_FOLDER);
+    return rest ? lade_key_of(id, (size_t)(rest - 1 - id)) : (lade_key){0};
+}
+
+/* `path` as a game reads it once its mod, if it is in one, is active. */
+static inline const char *lade_path_less_mod(const char *path)
+{
+    const char *rest = lade_path_in_mod(path);
+    return rest ? rest : path;
+}
+
 /* A symbolic link is followed while it stays in the folder, or anywhere with `follow_links`. One
  * inside a mod must stay in that mod, whatever `follow_links` says. */
 lade_status lade_folder_source_open(lade_source **out, const lade_os *os, const char *path,

@@ -37,10 +37,9 @@ lade_status lade_image_measure_file(lade_image_size *out, lade_file *file, lade_
 lade_status lade_image_resolve(lade_root **root, lade_path *path, lade_key *mod, lade_root *origin,
                                const char *document, const char *reference, lade_error *err)
 {
-    const char *id = lade_path_below(document, LADE_MODS_FOLDER);
-    const char *end = id && !lade_root_is_library(origin) ? strchr(id, '/') : NULL;
-    *mod = end ? lade_key_of(id, (size_t)(end - id)) : (lade_key){0};
-    const char *base = !lade_starts_beside(reference) ? "" : end ? end + 1 : document;
+    *mod = lade_root_is_library(origin) ? (lade_key){0} : lade_path_mod_id(document);
+    document = mod->length ? lade_path_in_mod(document) : document;
+    const char *base = lade_starts_beside(reference) ? document : "";
     lade_resolve_rules rules = {.backslash = LADE_BACKSLASH_SEPARATES, .authored = true};
     return lade_resolve(root, path, origin->context, origin, base, reference, rules, err);
 }
