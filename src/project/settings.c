@@ -3,6 +3,8 @@
 #include "address/glob.h"
 #include "project/steps.h"
 
+#define IDENTITY_FOLDER "Assets/Identity"
+
 typedef struct reading {
     lade_project *project;
     lade_status status;
@@ -116,8 +118,24 @@ bool lade_patterns_cover(const lade_value *list, const char *path)
     return false;
 }
 
+bool lade_patterns_may_reach(const lade_value *list, const char *path)
+{
+    lade_path normal;
+    for (const lade_value *item = lade_value_first(list); item; item = item->next)
+        if (!lade_path_normalize(&normal, item->string, LADE_BACKSLASH_SEPARATES, NULL) &&
+            lade_glob_may_reach(normal.text, path))
+            return true;
+    return lade_patterns_cover(list, path);
+}
+
 bool lade_settings_is_identity(const lade_settings *settings, const char *path)
 {
     return settings->identity ? lade_patterns_cover(settings->identity, path)
-                              : lade_path_below(path, "Assets/Identity") != NULL;
+                              : lade_path_below(path, IDENTITY_FOLDER) != NULL;
+}
+
+bool lade_settings_may_reach_identity(const lade_settings *settings, const char *path)
+{
+    return settings->identity ? lade_patterns_may_reach(settings->identity, path)
+                              : lade_glob_may_reach(IDENTITY_FOLDER "/**", path);
 }

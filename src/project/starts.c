@@ -5,6 +5,7 @@
 #include "roots/datasets.h"
 #include "roots/request.h"
 #include "sources/folder.h"
+#include "sprites/ids.h"
 
 static const struct {
     const char *folder, *extensions;
@@ -213,26 +214,47 @@ lade_status lade_project_refer_settings(lade_project *project, lade_scan *scan)
     return lade_scan_add(scan, &reference);
 }
 
+static bool is_or_holds(const char *folder, const char *path)
+{
+    return strcmp(folder, path) == 0 || lade_path_below(path, folder);
+}
+
 /* Whether `path`, were it a folder, is or holds one that discovery starts in. */
 static bool may_hold_starts(const char *path)
 {
     for (size_t i = 0; i < LADE_COUNT(conventions); i++) {
         const char *folder = conventions[i].folder;
-        if (strcmp(folder, path) == 0 || lade_path_below(folder, path) ||
+        if (is_or_holds(path, folder) ||
             (lade_path_below(path, folder) && !strchr(lade_path_name(path), '.')))
             return true;
     }
-    return lade_path_below(path, LADE_MODS_FOLDER) && !lade_is_work_file(path);
+    return is_or_holds(LADE_MODS_FOLDER, path) && !lade_is_work_file(path);
+}
+
+static bool may_hold_default_id(const lade_project *project, const char *path)
+{
+    for (size_t i = 0; i < project->ids->list.count; i++) {
+        const lade_id_entry *entry = project->ids->list.items[i];
+        if (!entry->authored && is_or_holds(path, entry->id.path))
+            return true;
+    }
+    return false;
 }
 
 bool lade_project_would_start(const lade_project *project, const char *path)
 {
     const lade_settings *settings = &project->settings;
-    if (project->options.target || lade_patterns_cover(settings->exclude, path))
+    const char *target = project->options.target, *prefix = project->twin->root->prefix;
+    lade_path any_file; /* what covers this covers all that is in the folder */
+    if (!lade_path_child(&any_file, path, "*") ||
+        lade_patterns_cover(settings->exclude, any_file.text))
         return false;
-    bool identity = lade_settings_is_identity(settings, path);
-    if (identity || lade_project_is_identity_pack(project))
-        return identity && lade_project_is_identity_pack(project);
-    return project->all || conventional_reason(path) || standing_reason(path) ||
-           may_hold_starts(path) || lade_patterns_cover(settings->include, path);
+    if (target)
+        return lade_starts_with(target, prefix) && lade_path_below(path, target + strlen(prefix));
+    if (lade_project_is_identity_pack(project))
+        return lade_settings_may_reach_identity(settings, path);
+    return !lade_settings_is_identity(settings, any_file.text) &&
+           (project->all || conventional_reason(path) || standing_reason(path) ||
+            may_hold_starts(path) || may_hold_default_id(project, path) ||
+            lade_patterns_may_reach(settings->include, path));
 }

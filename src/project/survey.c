@@ -70,7 +70,7 @@ lade_status lade_project_survey(lade_project *project, lade_error *err)
 {
     if (!lade_project_is_surveyed(project))
         return LADE_OK;
-    lade_tree_visitor visitor = {enters, note_entry, find_clashes, project};
+    lade_tree_visitor visitor = {enters, note_entry, find_clashes, project, .passes_denied = true};
     return lade_stack_walk(project->view, "", &visitor, err);
 }
 

@@ -125,8 +125,10 @@ static lade_status note_file(void *user, const char *path, lade_entry_type type,
 
 static lade_status find_moved(lade_hint *out, lade_near *finder, const char *path)
 {
-    lade_tree_visitor visitor = {
-        .enters = is_visible, .visit = note_file, .user = &(search){finder, 0}};
+    lade_tree_visitor visitor = {.enters = is_visible,
+                                 .visit = note_file,
+                                 .user = &(search){finder, 0},
+                                 .passes_denied = true};
     if (!finder->searched && lade_stack_walk(finder->stack, "", &visitor, NULL) == LADE_NO_MEMORY)
         return LADE_NO_MEMORY;
     finder->searched = true;

@@ -95,7 +95,8 @@ lade_status lade_indexed_source_open(lade_source **out, lade_source *live, lade_
         return lade_fail_memory(err);
     index->live = lade_source_retain(live);
     lade_table_init(&index->table, live->os->env);
-    lade_tree_visitor visitor = {.enters = enters, .visit = add_entry, .user = index};
+    lade_tree_visitor visitor = {
+        .enters = enters, .visit = add_entry, .user = index, .passes_denied = true};
     lade_status status = lade_tree_walk(live->os->env, &live, 1, "", &visitor, err);
     if (status)
         lade_source_release(&index->source);

@@ -83,6 +83,8 @@ static lade_status walk_entry(walk *w, const lade_listed *entry, uint64_t depth)
     if (status || !folder)
         return status;
     status = walk_folder(w, depth + 1);
+    if (status == LADE_DENIED && visitor->passes_denied)
+        return visitor->visit(visitor->user, w->path.text, LADE_ENTRY_REFUSED, w->err);
     return status == LADE_MISSING ? LADE_OK : status; /* removed since it was listed */
 }
 

@@ -29,6 +29,8 @@ typedef struct lade_tree_visitor {
     lade_status (*survey)(void *user, const char *folder, const lade_listing *listing,
                           lade_error *err);
     void *user;
+    /* A folder that may not be listed is visited again as LADE_ENTRY_REFUSED, and ends nothing. */
+    bool passes_denied;
 } lade_tree_visitor;
 
 /* Visits everything below `folder`. Misses as lade_tree_list does. */

@@ -73,6 +73,12 @@ class ProjectTest(unittest.TestCase):
         """`lade -C Game ...`"""
         return self.run_lade("-C", self.game, *args, **options)
 
+    def lade_unprivileged(self, *args, **options):
+        """The same, as a user whom permissions bind: root may read any file."""
+        self.top.chmod(0o755)
+        return self.lade(*args, user=65534 if os.geteuid() == 0 else None,
+                         program=shutil.copy(LADE, self.top), **options)
+
     def ships(self, *args):
         """The paths that `pack` would ship, less twin.toml."""
         return [p for p in self.lade("pack", "--list", *args).lines if p != "twin.toml"]

@@ -190,3 +190,26 @@ class Discovery(ProjectTest):
         self.write({A: 'path = ["a.txt", "b.txt"]', "a.txt": "", "b.txt": ""})
         for limit in "references=1", "document_bytes=20", "files=2":
             self.assertEqual([f[1] for f in self.findings("--limit", limit)], ["limit"], limit)
+
+    def test_a_folder_that_may_not_be_listed_matters_only_if_it_could_ship(self):
+        self.write({A: "", "private/a.ogg": "", "Assets/Identity/logo.txt": ""})
+        for folder in "private", "Assets/Identity":
+            self.addCleanup((self.game / folder).chmod, 0o755)
+        (self.game / "private").chmod(0)
+        for settings, status in (("", 0), ('mode = "all"', 1), ('include = ["**/*.ogg"]', 1),
+                                 ('mode = "all"\nexclude = ["private/**"]', 0)):
+            self.settings("[pack]\n" + settings)
+            done = self.lade_unprivileged("check", status=status)
+            self.assertEqual("private: error[denied]" in done.err, bool(status), settings)
+        self.settings("")
+        self.assertIn("private: error", self.lade_unprivileged("check", ".", status=1).err)
+        (self.game / "Assets/Identity").chmod(0)
+        self.assertIn("Identity: error[denied]", self.lade_unprivileged("check", status=1).err)
+
+    def test_a_link_out_of_the_root_cannot_hide_a_starting_point(self):
+        self.write({"art/sprites/player.png": png(), "art/a.ogg": ""}, self.top)
+        self.write({A: ""})
+        self.settings('[pack]\ninclude = ["Assets/Data/*", "music/*.ogg"]')
+        for link in "Assets/Graphics", "music", "Mods", "Assets/Identity":
+            (self.game / link).symlink_to(self.top / "art")
+            self.assertIn(("error", "escapes-root", link, 0), self.findings())

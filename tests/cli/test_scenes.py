@@ -1,7 +1,5 @@
 """USD scenes in deps, check, why, unused and pack."""
 import io
-import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -138,10 +136,7 @@ class Deps(SceneTest):
     def test_a_layer_that_may_not_be_read_is_an_error(self):
         self.write({"scene.usda": layer("subLayers = [@a.usda@]"), "a.usda": layer()})
         (self.game / "a.usda").chmod(0)
-        self.top.chmod(0o755)
-        user = 65534 if os.geteuid() == 0 else None  # root may read any file
-        done = self.lade("deps", "scene.usda", status=1, user=user,
-                         program=shutil.copy(LADE, self.top))
+        done = self.lade_unprivileged("deps", "scene.usda", status=1)
         self.assertRegex(done.err, r"error\[denied\].*a\.usda")
 
     def test_a_layer_with_format_arguments_is_followed(self):
