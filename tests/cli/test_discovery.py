@@ -213,3 +213,10 @@ class Discovery(ProjectTest):
         for link in "Assets/Graphics", "music", "Mods", "Assets/Identity":
             (self.game / link).symlink_to(self.top / "art")
             self.assertIn(("error", "escapes-root", link, 0), self.findings())
+
+    def test_mode_all_does_not_forgive_a_reference_to_what_it_leaves_out(self):
+        self.settings('[pack]\nmode = "all"\nexclude = ["raw"]')
+        self.write({"a.toml": 'path = "raw/x.bin"\nfile = "Assets/Identity/logo.txt"',
+                    "raw/x.bin": "", "Assets/Identity/logo.txt": ""})
+        self.assertEqual(self.findings(), [("error", "excluded", "a.toml", 1),
+                                           ("error", "excluded", "a.toml", 2)])
