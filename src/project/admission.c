@@ -6,6 +6,19 @@
 
 static const char is_key[] = "it is a key";
 
+static bool is_settings(const lade_project *project, const lade_node *node)
+{
+    return node->owner == project->twin && strcmp(node->path, LADE_TWIN_MANIFEST) == 0;
+}
+
+static bool bar_if_excluded(const lade_project *project, lade_node *node)
+{
+    node->barred_by_choice = lade_patterns_cover(project->settings.exclude, node->path);
+    if (node->barred_by_choice)
+        node->barred = "[pack] exclude names it";
+    return node->barred_by_choice;
+}
+
 void lade_project_admit(void *user, lade_node *node)
 {
     const lade_project *project = user;
@@ -19,14 +32,13 @@ void lade_project_admit(void *user, lade_node *node)
     for (size_t i = 0; i < LADE_COUNT(project->outputs); i++)
         if (project->outputs[i] && strcmp(project->outputs[i], path) == 0)
             node->barred = "it is an output of this run";
-    if (lade_patterns_cover(project->settings.exclude, path)) {
-        node->barred = "[pack] exclude names it";
-        node->barred_by_choice = true;
-    } else if (project->identity_count && !lade_project_is_identity_pack(project) &&
-               !(project->options.target && node->reason) &&
-               lade_settings_is_identity(&project->settings, path)) {
+    /* twin.toml is barred only once it is inspected: what it names ships even if it does not. */
+    if (is_settings(project, node) || bar_if_excluded(project, node))
+        return;
+    if (project->identity_count && !lade_project_is_identity_pack(project) &&
+        !(project->options.target && node->reason) &&
+        lade_settings_is_identity(&project->settings, path))
         node->barred = "it is an identity file, which only identity.pak holds";
-    }
 }
 
 static bool is_given_key(const lade_project *project, const void *data, size_t size)
@@ -75,8 +87,10 @@ lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, c
             scan, LADE_SEVERITY_ERROR, LADE_LFS_POINTER, LADE_NO_OFFSET,
             "this file is a Git LFS pointer, not the content that it stands for",
             "get the content with `git lfs install` and `git lfs pull`");
-    if (node->owner == project->twin && strcmp(node->path, LADE_TWIN_MANIFEST) == 0)
+    if (is_settings(project, node)) {
+        bar_if_excluded(project, node);
         return lade_project_refer_settings(project, scan);
+    }
     lade_status status = lade_project_refer_declaration(project, scan, node);
     if (status)
         return status;

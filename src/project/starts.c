@@ -18,6 +18,8 @@ static const struct {
     {"Assets/Dialogue", "yaml yml", false, "dialogue"},
 };
 
+static const char manifest_reason[] = "the project's manifest";
+
 static const char *conventional_reason(const char *path)
 {
     for (size_t i = 0; i < LADE_COUNT(conventions); i++) {
@@ -35,7 +37,7 @@ static const char *standing_reason(const char *path)
     if (lade_path_in_mod(path) && !lade_is_work_file(path))
         return "file of a mod";
     bool manifest = strcmp(path, LADE_TWIN_MANIFEST) == 0 || strcmp(path, "Assets.toml") == 0;
-    return manifest ? "the project's manifest" : NULL;
+    return manifest ? manifest_reason : NULL;
 }
 
 lade_status lade_project_start(lade_project *project, const char *path, const char *reason)
@@ -144,6 +146,9 @@ static lade_status start_game(lade_project *project)
                    (!pack->scene && (settings->mode ? settings->mode == LADE_MODE_ALL : !laid_out));
     if (!status)
         status = start_each(project, standing_reason);
+    if (!status && lade_project_has(project, LADE_TWIN_MANIFEST) && /* even if it is excluded */
+        !lade_graph_start(project->graph, project->twin, LADE_TWIN_MANIFEST, manifest_reason))
+        status = LADE_NO_MEMORY;
     return status || !project->all ? status : start_each(project, any_reason);
 }
 

@@ -220,3 +220,9 @@ class Discovery(ProjectTest):
                     "raw/x.bin": "", "Assets/Identity/logo.txt": ""})
         self.assertEqual(self.findings(), [("error", "excluded", "a.toml", 1),
                                            ("error", "excluded", "a.toml", 2)])
+
+    def test_what_an_excluded_twin_toml_names_still_ships(self):
+        self.settings('[pack]\nexclude = ["*.toml"]\n[usd]\ndefault_scene = "s.usda"\n'
+                      '[ids.fonts]\nbig = "f.ttf"')
+        self.write({"s.usda": "#usda 1.0\n", "f.ttf": ""})
+        self.assertEqual(self.lade("pack", "--list").lines, ["f.ttf", "s.usda"])
