@@ -85,8 +85,12 @@ lade_status lade_settings_read(lade_project *project)
     reading r = {project, LADE_OK};
     lade_settings *settings = &project->settings;
     const lade_value *top = project->twin->settings.top;
-    const lade_value *pack =
-        table(&r, top, "pack", "mode include exclude external reference_keys core_audio");
+    static const char pack_keys[] = "mode include exclude external reference_keys core_audio";
+    for (const lade_value *member = lade_value_first(top); member; member = member->next)
+        if (member->type != LADE_VALUE_TABLE &&
+            lade_word_in(member->key, strlen(member->key), pack_keys))
+            warn(&r, member, "does nothing here", "put it below a [pack] line");
+    const lade_value *pack = table(&r, top, "pack", pack_keys);
     settings->mode = read_mode(&r, lade_value_get(pack, "mode"));
     settings->include = strings(&r, pack, "include");
     settings->exclude = strings(&r, pack, "exclude");

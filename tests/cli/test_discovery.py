@@ -226,3 +226,10 @@ class Discovery(ProjectTest):
                       '[ids.fonts]\nbig = "f.ttf"')
         self.write({"s.usda": "#usda 1.0\n", "f.ttf": ""})
         self.assertEqual(self.lade("pack", "--list").lines, ["f.ttf", "s.usda"])
+
+    def test_the_games_own_tables_in_twin_toml_are_followed(self):
+        self.settings('mode = "all"\n[window]\nicon = "icon.png"\npath = "gone.png"')
+        self.write({A: "", "icon.png": png()})
+        self.assertEqual(self.ships(), [A, "icon.png"])
+        self.assertEqual(self.findings(), [("warning", "malformed", "twin.toml", 2),
+                                           ("warning", "missing", "twin.toml", 5)])

@@ -4,11 +4,20 @@
 #include "roots/mod.h"
 #include "sources/folder.h"
 
-typedef enum manifest_role { GAME_DATA, SPRITE_SHEETS, DATASETS, MOD, SETTINGS } manifest_role;
+typedef enum manifest_role {
+    GAME_DATA,
+    SPRITE_SHEETS,
+    DATASETS,
+    MOD,
+    TWIN,
+    SETTINGS
+} manifest_role;
 
 static manifest_role role_of(const char *path)
 {
     const char *name = lade_path_name(path);
+    if (strcmp(path, "twin.toml") == 0)
+        return TWIN;
     /* In a folder, these are another Twin's; but among the assets they are data like any other. */
     if (strcmp(name, "twin.toml") == 0 || strcmp(name, "Assets.toml") == 0)
         return strstr(path, "Assets/") ? GAME_DATA : SETTINGS;
@@ -24,6 +33,10 @@ static lade_status scan_string(lade_scan *scan, manifest_role role, const char *
 {
     if (role == SPRITE_SHEETS && strcmp(key, "output_dir") == 0)
         return LADE_OK;
+    if (role == TWIN)
+        return lade_refer_value(scan, string, key,
+                                LADE_REFERENCE_FROM_ROOT | LADE_REFERENCE_ANY_STRING |
+                                    LADE_REFERENCE_GUESS);
     if (role != MOD)
         return lade_refer_manifest_string(scan, key, string);
     if (lade_word_in(key, strlen(key), "id name version dependencies"))
@@ -47,6 +60,16 @@ static lade_status scan_value(lade_scan *scan, manifest_role role, const char *k
     return status;
 }
 
+/* lade's own settings hold patterns and names; the rest of twin.toml is the game's data. */
+static lade_status scan_twin(lade_scan *scan, const lade_value *document)
+{
+    lade_status status = LADE_OK;
+    for (const lade_value *item = lade_value_first(document); item && !status; item = item->next)
+        if (!lade_word_in(item->key, strlen(item->key), "name pack identity check usd ids"))
+            status = scan_value(scan, TWIN, item->key, item);
+    return status;
+}
+
 lade_status lade_scan_toml(lade_scan *scan, const char *text, size_t size)
 {
     const lade_value *document;
@@ -55,5 +78,7 @@ lade_status lade_scan_toml(lade_scan *scan, const char *text, size_t size)
     if (lade_toml_parse(&document, &bad_offset, lade_scan_arena(scan), text, size, &cause))
         return lade_scan_parse_failed(scan, bad_offset, &cause);
     manifest_role role = role_of(lade_scan_path(scan));
+    if (role == TWIN)
+        return scan_twin(scan, document);
     return role == SETTINGS ? LADE_OK : scan_value(scan, role, "", document);
 }
