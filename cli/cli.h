@@ -92,6 +92,9 @@ typedef struct cli_target {
 
 /* The door. Without -C, a path's owner becomes the Twin. */
 lade_status cli_find_target(cli_target *out, cli *app, const char *argument, lade_error *err);
+/* The same, for a question about the Twin, which it mounts. Where the library is the Twin's folder,
+ * a path there is the Twin's. */
+lade_status cli_find_in_twin(cli_target *out, cli *app, const char *argument, lade_error *err);
 /* Mounts what an address may name, without asking that it exist. */
 lade_status cli_mount_for(cli *app, const char *address, lade_error *err);
 /* A pack of any role, with the keys that were given. The caller releases it. */

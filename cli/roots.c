@@ -233,6 +233,16 @@ static lade_status open_pack_file(lade_file *out, cli *app, const char *path, la
     return status;
 }
 
+lade_status cli_find_in_twin(cli_target *out, cli *app, const char *argument, lade_error *err)
+{
+    lade_root *twin;
+    lade_status status = cli_find_target(out, app, argument, err);
+    if (status || app->twin)
+        return status;
+    status = cli_twin(&twin, app, err);
+    return status ? status : cli_find_target(out, app, argument, err);
+}
+
 lade_status cli_open_pack(lade_source **out, cli *app, const char *path, lade_error *err)
 {
     *out = NULL;
@@ -258,7 +268,7 @@ lade_status cli_add_scene(lade_project_options *options, cli *app, lade_error *e
 {
     const char *scene = cli_value(app, "--scene");
     cli_target target = {0};
-    lade_status status = scene ? cli_find_target(&target, app, scene, err) : LADE_OK;
+    lade_status status = scene ? cli_find_in_twin(&target, app, scene, err) : LADE_OK;
     options->pack.scene = target.address;
     return status;
 }

@@ -88,11 +88,10 @@ static int run(cli *app, char **args)
 {
     lade_project_options options = cli_project_options(app);
     cli_target target;
-    lade_root *twin;
     lade_project *project;
     lade_error err;
-    if (cli_find_target(&target, app, args[0], &err) || cli_add_scene(&options, app, &err) ||
-        cli_twin(&twin, app, &err) || lade_project_open(&project, twin, &options, &err))
+    if (cli_find_in_twin(&target, app, args[0], &err) || cli_add_scene(&options, app, &err) ||
+        lade_project_open(&project, app->twin, &options, &err))
         return cli_fail(app, &err);
     lade_status status = explain(app, project, &target, &err);
     lade_project_free(project);

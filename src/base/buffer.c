@@ -53,6 +53,17 @@ void lade_buffer_add_format(lade_buffer *buffer, const char *format, ...)
     va_end(arguments);
 }
 
+void lade_buffer_add_quoted(lade_buffer *buffer, const char *word)
+{
+    lade_buffer_add_byte(buffer, '\'');
+    for (; *word; word++) {
+        if (*word == '\'')
+            lade_buffer_add_string(buffer, "'\\'");
+        lade_buffer_add(buffer, word, 1);
+    }
+    lade_buffer_add_byte(buffer, '\'');
+}
+
 void lade_buffer_add_le(lade_buffer *buffer, uint64_t value, size_t width)
 {
     uint8_t *end = lade_buffer_extend(buffer, width);

@@ -19,6 +19,8 @@ void lade_buffer_add(lade_buffer *buffer, const void *data, size_t size);
 void lade_buffer_add_byte(lade_buffer *buffer, uint8_t byte);
 void lade_buffer_add_string(lade_buffer *buffer, const char *string);
 void lade_buffer_add_format(lade_buffer *buffer, const char *format, ...) LADE_PRINTF(2, 3);
+/* As one word of a command that is to be pasted into a shell. */
+void lade_buffer_add_quoted(lade_buffer *buffer, const char *word);
 /* The low `width` bytes of `value`, least significant first. */
 void lade_buffer_add_le(lade_buffer *buffer, uint64_t value, size_t width);
 /* A Unicode scalar value, as UTF-8. */

@@ -146,13 +146,9 @@ static lade_status settle_options(lade_packing *packing, lade_pack_options *opti
     return LADE_OK;
 }
 
-/* What the caller asked for by name must not go quietly missing. */
 static lade_status refuse_if_pointless(const lade_packing *packing, lade_error *err)
 {
     const lade_project *project = packing->project;
-    if (project->scene && project->scene->barred)
-        return lade_fail(err, LADE_EXCLUDED, "the scene %s cannot enter this pack: %s",
-                         project->scene->path, project->scene->barred);
     if (lade_project_is_identity_pack(project) && !packing->own.inputs.count)
         return lade_fail(err, LADE_MISSING,
                          "there are no identity files; put them in Assets/Identity/, or name them "

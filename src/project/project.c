@@ -107,34 +107,49 @@ static lade_status locate_outputs(lade_project *project, lade_error *err)
     return LADE_OK;
 }
 
-/* One warning for each other Twin, at the first reference to it. */
+/* At the reference that leads to `node`, or at the node itself if it is a start. */
+static lade_status warn_of_twin(lade_project *project, const lade_node *node)
+{
+    const lade_root *root = node->owner->root;
+    const lade_edge *edge = node->via;
+    const lade_node *holder = edge ? edge->from : node;
+    lade_buffer fix = {.env = project->env};
+    lade_buffer_add_string(&fix, "ship its own pack too: lade -C ");
+    lade_buffer_add_quoted(&fix, root->location ? root->location
+                                 : root->url    ? root->url
+                                                : root->display_name);
+    lade_buffer_add_string(&fix, " pack --all");
+    lade_diagnostic warning = {
+        .severity = LADE_SEVERITY_WARNING,
+        .code = LADE_OTHER_TWIN,
+        .line = edge ? edge->place.line : 0,
+        .column = edge ? edge->place.column : 0,
+        .target = edge ? edge->authored : NULL,
+        .message = lade_arena_format(&project->arena,
+                                     "files of the Twin %s are needed, and are not in this pack",
+                                     root->display_name),
+        .fix = fix.data,
+    };
+    lade_status status = !warning.message || fix.failed
+                             ? LADE_NO_MEMORY
+                             : lade_graph_report(project->graph->diagnostics, holder->owner,
+                                                 holder->path, warning, NULL, 0);
+    lade_buffer_free(&fix);
+    return status;
+}
+
+/* One warning for each other Twin, where the closure first enters it. */
 static lade_status warn_of_other_twins(lade_project *project)
 {
     const lade_graph_root *warned = project->twin;
     for (size_t i = 0; i < project->graph->nodes.count; i++) {
         const lade_node *node = project->graph->nodes.items[i];
-        const lade_root *root = node->owner->root;
-        const lade_edge *edge = node->via;
-        if (node->owner == warned || node->owner == project->twin || lade_root_is_library(root) ||
-            !edge || edge->from->owner == node->owner)
+        bool enters = node->via ? node->via->from->owner != node->owner : node == project->scene;
+        if (!enters || node->owner == warned || node->owner == project->twin ||
+            lade_root_is_library(node->owner->root))
             continue;
         warned = node->owner;
-        lade_diagnostic warning = {
-            .severity = LADE_SEVERITY_WARNING,
-            .code = LADE_OTHER_TWIN,
-            .line = edge->place.line,
-            .column = edge->place.column,
-            .target = edge->authored,
-            .message = lade_arena_format(
-                &project->arena, "files of the Twin %s are needed, and are not in this pack",
-                root->display_name),
-            .fix =
-                lade_arena_format(&project->arena, "ship its own pack too: lade -C '%s' pack --all",
-                                  root->location ? root->location : root->display_name),
-        };
-        if (!warning.message || !warning.fix ||
-            lade_graph_report(project->graph->diagnostics, edge->from->owner, edge->from->path,
-                              warning, NULL, 0))
+        if (warn_of_twin(project, node))
             return LADE_NO_MEMORY;
     }
     return LADE_OK;
@@ -157,8 +172,9 @@ static lade_status examine(lade_project *project, lade_root *root, lade_error *e
         status = lade_graph_walk(project->graph, err);
     if (status)
         return status;
-    if (lade_project_check_names(project) || lade_project_check_mods(project) ||
-        lade_project_check_sprites(project) || warn_of_other_twins(project))
+    if (lade_project_check_names(project) || lade_project_check_named(project) ||
+        lade_project_check_mods(project) || lade_project_check_sprites(project) ||
+        warn_of_other_twins(project))
         return lade_fail_memory(err);
     lade_project_judge(project);
     return LADE_OK;

@@ -47,9 +47,10 @@ lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, c
 const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
                                      uint64_t file_size);
 
-/* After the walk: portability.c, mod_check.c, sprites.c, and last verdict.c, which sets the
+/* After the walk: portability.c, named.c, mod_check.c, sprites.c, and last verdict.c, which sets the
  * severities. */
 lade_status lade_project_check_names(lade_project *project);
+lade_status lade_project_check_named(lade_project *project);
 lade_status lade_project_check_mods(lade_project *project);
 /* Gives each sprite manifest's node this kind. */
 #define LADE_SPRITES_KIND "sprites"

@@ -168,3 +168,18 @@ class Packing(ProjectTest):
         self.assertEqual(self.findings(), [("error", "malformed", "m.glb", 0)])
         self.write({"m.glb": glb[:8] + struct.pack("<I", 500_000) + glb[12:]})
         self.assertEqual(self.findings(), [("error", "malformed", "m.glb", 0)])
+
+    def test_a_scene_named_by_path_is_the_twins_where_the_library_is_the_same_folder(self):
+        self.write({"s.usda": "#usda 1.0\n"})
+        done = self.run_lade("--library", ".", "pack", "--scene", "s.usda", "--list", cwd=self.game)
+        self.assertEqual(done.lines, ["s.usda", "twin.toml"])
+        self.run_lade("--library", ".", "why", "twin.toml", cwd=self.game)
+
+    def test_what_is_asked_for_by_name_and_cannot_ship_is_reported(self):
+        self.write({"twin.toml": '[pack]\nexclude = ["s.usda"]\ninclude = ["Assets/Identity/a"]',
+                    "s.usda": "#usda 1.0\n", "Assets/Identity/a": ""})
+        self.assertEqual(self.findings("--scene", "s.usda"), [
+            ("error", "excluded", "s.usda", 0), ("warning", "excluded", "twin.toml", 3)])
+        self.write({"it's/far.usda": "#usda 1.0\n"}, self.top)
+        self.assertRegex(self.lade("pack", "--scene", "../it's/far.usda").err,
+                         r"warning\[other-twin\].*\n.*/it'\\''s' pack")
