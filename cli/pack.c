@@ -5,7 +5,16 @@
 
 #include <sodium.h>
 
-static void summarise(cli *app, const lade_packing *packing, const char *out)
+/* As it is reached from the folder that the command runs in. */
+static const char *output_name(const lade_packing *packing)
+{
+    const char *out = packing->project->options.pack.out;
+    if (packing->out && strcmp(packing->project->view->base->name, ".") == 0)
+        return lade_path_name(out);
+    return out ? out : "a pack";
+}
+
+static void summarise(cli *app, const lade_packing *packing)
 {
     const lade_project *project = packing->project;
     const lade_pack_options *options = &project->options.pack;
@@ -31,8 +40,8 @@ static void summarise(cli *app, const lade_packing *packing, const char *out)
                  options->flags & LADE_PACK_VERIFY ? ", verified" : "");
     cli_note(app, "%s %zu file%s, %s, into %s%s; mode %s, %zu left out",
              packing->own.pack_bytes ? "packed" : "would pack", count, cli_plural(count),
-             cli_size(size, packing->own.bytes), out, result, lade_project_mode(project),
-             packing->left_out);
+             cli_size(size, packing->own.bytes), output_name(packing), result,
+             lade_project_mode(project), packing->left_out);
 }
 
 static int pack(cli *app, const lade_project_options *options)
@@ -49,8 +58,7 @@ static int pack(cli *app, const lade_project_options *options)
     } else {
         for (size_t i = 0; cli_flag(app, "--list") && i < packing.own.inputs.count; i++)
             cli_print_line(packing.own.inputs.items[i].path);
-        summarise(app, &packing,
-                  options->pack.out ? options->pack.out : lade_path_name(packing.out));
+        summarise(app, &packing);
     }
     lade_packing_free(&packing);
     return status ? CLI_FAILED : CLI_DONE;

@@ -4,6 +4,9 @@
 #include "packer/datasets.h"
 #include "packer/inventory.h"
 #include "packer/verify.h"
+#include "project/keyfile.h"
+
+#include <errno.h>
 
 enum { OWN_PACK, LIBRARY_PACK, INVENTORY, OUTPUT_COUNT };
 
@@ -117,9 +120,64 @@ static lade_status write_outputs(lade_packing *packing, lade_error *err)
     return status;
 }
 
-static bool same_text(const char *left, const char *right)
+/* Adds an output's path with its folder's real place, or as it is if there is no such folder yet. */
+static void add_real_target(lade_buffer *out, const lade_os *os, const char *path)
 {
-    return left && right && strcmp(left, right) == 0;
+    const char *name = lade_path_name(path);
+    char *folder = lade_format(os->env, "%.*s.", (int)(name - path), path);
+    int error = folder ? os->calls->real_path(os, out, folder) : ENOMEM;
+    lade_buffer_add_format(out, "/%s", error ? path : name);
+    out->failed = out->failed || error == ENOMEM;
+    lade_free(os->env, folder);
+}
+
+static lade_status refuse_if_key(const lade_os *os, const char *path,
+                                 const lade_project_options *options, lade_error *err)
+{
+    lade_node_info info;
+    lade_bytes old;
+    if (os->calls->inspect(os, &info, LADE_NO_BASE, path) || info.type != LADE_NODE_FILE)
+        return LADE_OK;
+    lade_status status = lade_os_read_file(&old, os, path, LADE_KEYFILE_MAX, NULL);
+    if (status)
+        return status == LADE_NO_MEMORY ? lade_fail_memory(err) : LADE_OK;
+    bool is_key = lade_project_is_key(options, old.data, old.size);
+    lade_bytes_free(&old);
+    return is_key
+               ? lade_fail(err, LADE_EXISTS,
+                           "%s is a key, and a key is never overwritten; choose another name", path)
+               : LADE_OK;
+}
+
+/* An output may replace neither another, nor a key. */
+static lade_status check_targets(const lade_os *os, const lade_project_options *options,
+                                 lade_error *err)
+{
+    const char *paths[OUTPUT_COUNT] = {[OWN_PACK] = options->pack.out,
+                                       [LIBRARY_PACK] = options->pack.library_out,
+                                       [INVENTORY] = options->pack.inventory_out};
+    lade_buffer real[OUTPUT_COUNT] = {{.env = os->env}, {.env = os->env}, {.env = os->env}};
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < OUTPUT_COUNT && !status; i++) {
+        if (!paths[i])
+            continue;
+        add_real_target(&real[i], os, paths[i]);
+        status = real[i].failed ? lade_fail_memory(err) : refuse_if_key(os, paths[i], options, err);
+        for (size_t earlier = 0; earlier < i && !status; earlier++)
+            if (strcmp(lade_buffer_text(&real[earlier]), real[i].data) == 0)
+                status = lade_fail(err, LADE_BAD_ARGUMENT, "two outputs have the same path, %s",
+                                   paths[i]);
+    }
+    for (size_t i = 0; i < OUTPUT_COUNT; i++)
+        lade_buffer_free(&real[i]);
+    return status;
+}
+
+static bool is_folder(const lade_os *os, const char *location)
+{
+    lade_node_info info;
+    return location && !os->calls->inspect(os, &info, LADE_NO_BASE, location) &&
+           info.type == LADE_NODE_FOLDER;
 }
 
 static lade_status settle_options(lade_packing *packing, lade_pack_options *options,
@@ -129,9 +187,11 @@ static lade_status settle_options(lade_packing *packing, lade_pack_options *opti
         return lade_fail(err, LADE_BAD_ARGUMENT, "the root is NULL");
     if (options->level < 0 || options->level > 22)
         return lade_fail(err, LADE_BAD_ARGUMENT, "the level must be from 1 to 22");
-    if (!options->out && !root->location && !(options->flags & LADE_PACK_DRY_RUN))
-        return lade_fail(err, LADE_BAD_ARGUMENT, "this root has no folder, so name the output");
-    if (!options->out && root->location) {
+    bool has_folder = is_folder(&root->context->os, root->location);
+    if (!options->out && !has_folder && !(options->flags & LADE_PACK_DRY_RUN))
+        return lade_fail(err, LADE_BAD_ARGUMENT,
+                         "this root has no folder to put the pack in; name the output with --out");
+    if (!options->out && has_folder) {
         packing->out =
             lade_format(&root->context->env, "%s/%s", root->location,
                         options->flags & LADE_PACK_IDENTITY ? LADE_IDENTITY_PACK : LADE_DATA_PACK);
@@ -139,10 +199,6 @@ static lade_status settle_options(lade_packing *packing, lade_pack_options *opti
         if (!options->out)
             return lade_fail_memory(err);
     }
-    if (same_text(options->out, options->inventory_out) ||
-        same_text(options->out, options->library_out) ||
-        same_text(options->inventory_out, options->library_out))
-        return lade_fail(err, LADE_BAD_ARGUMENT, "two outputs have the same path");
     return LADE_OK;
 }
 
@@ -164,6 +220,8 @@ lade_status lade_packing_run(lade_packing *out, lade_root *root,
     settled.keep_bytes = !(settled.pack.flags & LADE_PACK_DRY_RUN);
     lade_names *left_out = NULL;
     lade_status status = settle_options(out, &settled.pack, root, err);
+    if (!status)
+        status = check_targets(&root->context->os, &settled, err);
     if (!status)
         status = lade_project_open(&out->project, root, &settled, err);
     if (!status)

@@ -41,14 +41,13 @@ void lade_project_admit(void *user, lade_node *node)
         node->barred = "it is an identity file, which only identity.pak holds";
 }
 
-static bool is_given_key(const lade_project *project, const void *data, size_t size)
+bool lade_project_is_key(const lade_project_options *options, const void *data, size_t size)
 {
-    const lade_project_options *options = &project->options;
     const uint8_t *keys[] = {options->pack.key, options->pack.signing_key, options->public_key};
     for (size_t i = 0; size == LADE_KEY_SIZE && i < LADE_COUNT(keys); i++)
         if (keys[i] && memcmp(keys[i], data, size) == 0)
             return true;
-    return false;
+    return lade_keyfile_sniff(data, size);
 }
 
 const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
@@ -60,8 +59,7 @@ const char *lade_project_never_ships(const lade_project *project, const void *he
     if (size >= title && memcmp(head, LADE_INVENTORY_TITLE, title) == 0)
         return "it is a pack's inventory";
     bool whole = size == file_size && size <= LADE_KEYFILE_MAX;
-    return whole && (lade_keyfile_sniff(head, size) || is_given_key(project, head, size)) ? is_key
-                                                                                          : NULL;
+    return whole && lade_project_is_key(&project->options, head, size) ? is_key : NULL;
 }
 
 static bool is_lfs_pointer(const char *head, uint64_t file_size)

@@ -78,6 +78,9 @@ static inline const char *lade_project_mode(const lade_project *project)
     return lade_project_is_identity_pack(project) ? "identity" : project->all ? "all" : "used";
 }
 
+/* Whether a whole file is a key: in a form that keygen writes, or one that the run was given. */
+bool lade_project_is_key(const lade_project_options *options, const void *data, size_t size);
+
 /* The files that could ship but do not, in byte order: neither identity files, nor a dataset's,
  * nor what never ships. */
 lade_status lade_project_left_out(lade_names **out, lade_project *project, lade_error *err);

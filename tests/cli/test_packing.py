@@ -183,3 +183,19 @@ class Packing(ProjectTest):
         self.write({"it's/far.usda": "#usda 1.0\n"}, self.top)
         self.assertRegex(self.lade("pack", "--scene", "../it's/far.usda").err,
                          r"warning\[other-twin\].*\n.*/it'\\''s' pack")
+
+    def test_an_output_replaces_neither_another_nor_a_key(self):
+        for outputs in ["--inventory-out", "data.pak"], ["--out", "a", "--library-out", "./a"]:
+            self.assertIn("same path", self.lade("pack", *outputs, status=1).err)
+        self.lade("keygen", "../k")
+        key = (self.top / "k").read_bytes()
+        self.assertIn("is a key", self.lade("pack", "--key", "../k", "--out", "../k", status=1).err)
+        self.assertEqual((self.top / "k").read_bytes(), key)
+
+    def test_the_summary_says_where_the_pack_went(self):
+        self.write({"sub/a.txt": ""})
+        self.assertIn(" into data.pak", self.lade("pack").err)
+        pack = self.game / "data.pak"
+        self.assertIn(f" into {pack}", self.run_lade("pack", cwd=self.game / "sub").err)
+        self.assertIn("--out", self.run_lade("-C", pack, "pack", status=1).err)
+        self.assertIn("would pack 2", self.run_lade("-C", pack, "pack", "--dry-run").err)
