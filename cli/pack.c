@@ -27,6 +27,10 @@ static void summarise(cli *app, const lade_packing *packing)
     if (!identity && project->identity_count)
         cli_note(app, "%zu identity file%s left for `lade pack --identity`",
                  project->identity_count, cli_plural(project->identity_count));
+    size_t archives = identity ? 0 : lade_project_archives_left(project);
+    if (archives)
+        cli_note(app, "%zu mod archive%s not packed or checked; players need %s in Mods/", archives,
+                 archives == 1 ? " is" : "s are", archives == 1 ? "it" : "them");
     if (from_library && options->library_out)
         cli_note(app, "%zu library file%s for %s", from_library, cli_plural(from_library),
                  options->library_out);

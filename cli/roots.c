@@ -254,6 +254,9 @@ lade_status cli_open_pack(lade_source **out, cli *app, const char *path, lade_er
 
 lade_project_options cli_project_options(cli *app)
 {
+    if (cli_flag(app, "--mod"))
+        cli_note(app, "--mod changes nothing here: %s reads every folder in Mods/, and no archive",
+                 app->command->name);
     lade_project_options options = {.pack = LADE_PACK_OPTIONS_INIT, .public_key = app->public_key};
     options.pack.key = app->key;
     options.pack.progress = cli_is_terminal(stderr) ? cli_progress : NULL;

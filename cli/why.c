@@ -74,7 +74,7 @@ static lade_status explain(cli *app, lade_project *game, const cli_target *targe
     if (status || node)
         return status;
 
-    const char *reason = NULL;
+    const char *reason = "nothing that ships refers to it";
     status = lade_root_stat(NULL, target->root, target->path, err);
     if (!status && target->root == game->twin->root)
         status = lade_project_why_not(&reason, game, target->path, err);

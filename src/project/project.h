@@ -90,6 +90,9 @@ lade_status lade_project_unused(lade_names **out, lade_project *project, lade_er
 
 #define LADE_NOTHING_USES_IT "nothing uses it; if code loads it, name it in [pack] include"
 
+/* How many mods' archives neither ship nor are excluded. */
+size_t lade_project_archives_left(const lade_project *project);
+
 /* Why a file of the Twin does not ship, as a phrase; NULL if only because nothing uses it. */
 lade_status lade_project_why_not(const char **out, lade_project *project, const char *path,
                                  lade_error *err);

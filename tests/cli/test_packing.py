@@ -199,3 +199,10 @@ class Packing(ProjectTest):
         self.assertIn(f" into {pack}", self.run_lade("pack", cwd=self.game / "sub").err)
         self.assertIn("--out", self.run_lade("-C", pack, "pack", status=1).err)
         self.assertIn("would pack 2", self.run_lade("-C", pack, "pack", "--dry-run").err)
+
+    def test_a_mods_archive_that_stays_outside_is_mentioned(self):
+        self.write({A: "", "Mods/z.zip": b"PK\5\6" + bytes(18)})
+        self.assertIn("1 mod archive is not packed", self.lade("pack").err)
+        self.assertNotIn("archive", self.lade("pack", "--all").err)
+        self.assertIn("beside the pack", self.lade("why", "Mods/z.zip", status=1).err)
+        self.assertIn("--mod changes nothing", self.lade("check", "--mod", "z").err)
