@@ -6,8 +6,10 @@ static bool has_unread_document(const lade_project *project)
     const lade_diagnostics *found = project->graph->diagnostics;
     for (size_t i = 0; i < lade_diagnostics_count(found); i++) {
         const lade_diagnostic *each = lade_diagnostics_at(found, i);
-        if (each->severity == LADE_SEVERITY_ERROR && !*each->target &&
-            each->code != LADE_NOT_PORTABLE)
+        bool was_read = *each->target || each->code == LADE_NOT_PORTABLE ||
+                        each->code == LADE_SPRITE_BOUNDS || each->code == LADE_CYCLE ||
+                        each->code == LADE_CONFLICT || each->code == LADE_MISSING;
+        if (each->severity == LADE_SEVERITY_ERROR && !was_read)
             return true;
     }
     return false;

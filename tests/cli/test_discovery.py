@@ -233,3 +233,7 @@ class Discovery(ProjectTest):
         self.assertEqual(self.ships(), [A, "icon.png"])
         self.assertEqual(self.findings(), [("warning", "malformed", "twin.toml", 2),
                                            ("warning", "missing", "twin.toml", 5)])
+
+    def test_unused_does_not_fail_for_a_fault_that_hides_no_reference(self):
+        self.write({A: "", "Mods/a/mod.toml": 'dependencies = ["a"]', "spare.txt": ""})
+        self.assertEqual(self.lade("unused").lines, ["spare.txt"])
