@@ -3,6 +3,7 @@
 #include "project/litter.h"
 #include "project/steps.h"
 #include "roots/datasets.h"
+#include "roots/near.h"
 #include "roots/request.h"
 #include "sources/folder.h"
 #include "sprites/ids.h"
@@ -58,13 +59,36 @@ static lade_status start_listed(lade_project *project, size_t index, const char 
                : LADE_NO_MEMORY;
 }
 
-static lade_status report_unmatched(lade_project *project, const lade_value *pattern)
+static lade_status report_miss(lade_project *project, const lade_value *pattern, const char *path,
+                               lade_near *finder)
+{
+    lade_hint hint;
+    if (lade_near_find(&hint, finder, path))
+        return LADE_NO_MEMORY;
+    lade_buffer words = {.env = project->env};
+    if (hint.kind == LADE_NEAR_CASE || hint.kind == LADE_NEAR_MOVED)
+        lade_add_hint(&words, &hint);
+    lade_diagnostic diagnostic = {
+        .severity = lade_glob_has_wildcards(path) ? LADE_SEVERITY_WARNING : LADE_SEVERITY_ERROR,
+        .code = hint.kind == LADE_NEAR_CASE ? LADE_CASE_MISMATCH : LADE_MISSING,
+        .fix = "correct it, or remove it"};
+    lade_status status =
+        words.failed ? LADE_NO_MEMORY
+                     : lade_project_report_setting(project, pattern, diagnostic,
+                                                   "%s matches no file that can ship%s",
+                                                   pattern->string, lade_buffer_text(&words));
+    lade_buffer_free(&words);
+    return status;
+}
+
+static lade_status report_unmatched(lade_project *project, const lade_value *pattern,
+                                    lade_near *finder)
 {
     lade_error fault;
-    lade_path unused;
+    lade_path path;
     lade_diagnostic diagnostic = {.code = LADE_MISSING, .fix = "correct it, or remove it"};
     if (lade_reference_check(pattern->string, &fault) ||
-        lade_path_normalize(&unused, pattern->string, LADE_BACKSLASH_SEPARATES, &fault)) {
+        lade_path_normalize(&path, pattern->string, LADE_BACKSLASH_SEPARATES, &fault)) {
         diagnostic.code = fault.status;
         return lade_project_report_setting(project, pattern, diagnostic, "%s", fault.message);
     }
@@ -76,15 +100,14 @@ static lade_status report_unmatched(lade_project *project, const lade_value *pat
                    ? LADE_NO_MEMORY
                    : lade_project_report_setting(project, pattern, diagnostic, "%s", fault.message);
     }
-    if (lade_glob_has_wildcards(pattern->string))
-        diagnostic.severity = LADE_SEVERITY_WARNING;
-    return lade_project_report_setting(project, pattern, diagnostic,
-                                       "%s matches no file that can ship", pattern->string);
+    return report_miss(project, pattern, path.text, finder);
 }
 
 static lade_status start_matches(lade_project *project, const lade_value *list, const char *reason)
 {
     lade_status status = LADE_OK;
+    lade_near finder;
+    lade_near_init(&finder, project->view, true);
     for (const lade_value *item = lade_value_first(list); item && !status; item = item->next) {
         bool is_file = lade_project_has(project, item->string), matched = is_file;
         if (is_file)
@@ -96,8 +119,9 @@ static lade_status start_matches(lade_project *project, const lade_value *list, 
             status = start_listed(project, i, reason);
         }
         if (!matched)
-            status = report_unmatched(project, item);
+            status = report_unmatched(project, item, &finder);
     }
+    lade_near_free(&finder);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include "roots/context.h"
 #include "roots/root.h"
 
+#include "base/text.h"
 #include "os/system.h"
 
 #include <lade/address.h>
@@ -101,8 +102,40 @@ static lade_status mount_default_library(lade_root **out, lade_context *context,
     return status && is_named ? lade_fail_in(err, status, "LUNCO_ASSET_ROOT") : status;
 }
 
-static lade_status fail_unmounted(const lade_address *address, lade_error *err)
+static bool is_spelled(const char *name, lade_key spelling)
 {
+    size_t same = 0;
+    while (same < spelling.length &&
+           lade_ascii_lower(name[same]) == lade_ascii_lower(spelling.text[same]))
+        same++;
+    return same == spelling.length && !name[same];
+}
+
+/* The live Twin that has this name in another letter case, or unescaped, or as its folder's. */
+static const lade_root *near_twin(lade_context *context, lade_key name)
+{
+    const lade_root *found = NULL;
+    lade_mutex_lock(&context->mutex);
+    for (size_t i = 0; i < context->roots.count && !found; i++) {
+        lade_root *root = context->roots.items[i];
+        if (!lade_root_is_closed(root) && !lade_root_is_library(root) &&
+            (is_spelled(root->logical_name, name) || is_spelled(root->display_name, name) ||
+             (root->location && is_spelled(lade_path_name(root->location), name))))
+            found = root;
+    }
+    lade_mutex_unlock(&context->mutex);
+    return found;
+}
+
+static lade_status fail_unmounted(lade_context *context, const lade_address *address,
+                                  lade_error *err)
+{
+    const lade_root *meant = err ? near_twin(context, address->authority) : NULL;
+    if (meant)
+        return lade_fail(err, LADE_MISSING,
+                         "no Twin named %.*s is mounted; the addresses of %s start twin://%s/",
+                         (int)address->authority.length, address->authority.text,
+                         meant->display_name, meant->logical_name);
     return lade_fail(err, LADE_MISSING,
                      "no Twin named %.*s is mounted; mount it, or give it to --twin",
                      (int)address->authority.length, address->authority.text);
@@ -122,7 +155,7 @@ lade_status lade_context_find(lade_root **out, lade_context *context, const lade
             return status;
     }
     if (!root)
-        return fail_unmounted(address, err);
+        return fail_unmounted(context, address, err);
     if (lade_root_is_closed(root))
         return lade_root_fail_retired(root, err);
     *out = root;
@@ -156,7 +189,7 @@ lade_status lade_context_bind(lade_root **out, lade_context *context, lade_root 
                          "several Twins named %.*s are mounted (%zu); close or rename all but one",
                          (int)name.length, name.text, live);
     *out = found;
-    return found ? LADE_OK : fail_unmounted(address, err);
+    return found ? LADE_OK : fail_unmounted(context, address, err);
 }
 
 const char *lade_twin_name(const lade_root *root)

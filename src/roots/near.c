@@ -154,6 +154,8 @@ lade_status lade_near_find(lade_hint *out, lade_near *finder, const char *path)
         lade_path_normalize(&slashed, path, LADE_BACKSLASH_SEPARATES, NULL))
         return LADE_OK;
     lade_status status = follow_loosely(out, finder, slashed.text);
+    if (!slashed.length)
+        out->kind = LADE_NEAR_FOLDER;
     if (out->kind == LADE_NEAR_CASE && strchr(path, '\\'))
         out->kind = LADE_NEAR_BACKSLASHES;
     if (!status && finder->search_everywhere &&

@@ -97,3 +97,10 @@ class Command(ProjectTest):
         with open("/dev/full", "wb") as full:
             done = subprocess.run([LADE, "-C", self.game, "ls"], stdout=full, stderr=subprocess.PIPE)
         self.assertEqual(done.returncode, 1)
+
+    def test_a_miss_names_what_was_meant(self):
+        self.write({"twin.toml": 'name = "My Game"\n[pack]\ninclude = ["art/a.txt"]', "Art/a.txt": ""})
+        for name in "My Game", "my%20game", "Game":
+            self.assertIn("twin://My%20Game/", self.lade("cat", f"twin://{name}/a", status=1).err)
+        self.assertIn("it is a folder", self.lade("cat", ".", status=1).err)
+        self.assertRegex(self.lade("check", status=1).err, r"case-mismatch.*spelled Art/a\.txt")
