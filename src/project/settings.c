@@ -129,7 +129,7 @@ bool lade_patterns_may_reach(const lade_value *list, const char *path)
         if (!lade_path_normalize(&normal, item->string, LADE_BACKSLASH_SEPARATES, NULL) &&
             lade_glob_may_reach(normal.text, path))
             return true;
-    return lade_patterns_cover(list, path);
+    return false;
 }
 
 bool lade_settings_is_identity(const lade_settings *settings, const char *path)

@@ -25,7 +25,7 @@ bool lade_pattern_covers(const char *pattern, const char *path);
 /* Whether any pattern of a list does. `list` may be NULL. */
 bool lade_patterns_cover(const lade_value *list, const char *path);
 
-/* Whether any covers `path`, or could cover a file below it if it is a folder. */
+/* Whether any could match a file below the folder `path`. */
 bool lade_patterns_may_reach(const lade_value *list, const char *path);
 
 bool lade_settings_is_identity(const lade_settings *settings, const char *path);

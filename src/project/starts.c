@@ -243,21 +243,36 @@ lade_status lade_project_refer_settings(lade_project *project, lade_scan *scan)
     return lade_scan_add(scan, &reference);
 }
 
+/* Asks the disk, since the root will not. Only what is known to be a file is none. */
+static bool may_be_folder(const lade_project *project, const char *path)
+{
+    const lade_os *os = &project->graph->context->os;
+    const char *location = project->twin->root->location;
+    char *whole = location ? lade_format(os->env, "%s/%s", location, path) : NULL;
+    lade_buffer real = {.env = os->env};
+    lade_node_info info;
+    bool is_file = whole && !os->calls->real_path(os, &real, whole) &&
+                   !os->calls->inspect(os, &info, LADE_NO_BASE, real.data) &&
+                   info.type != LADE_NODE_FOLDER;
+    lade_buffer_free(&real);
+    lade_free(os->env, whole);
+    return !is_file;
+}
+
 static bool is_or_holds(const char *folder, const char *path)
 {
     return strcmp(folder, path) == 0 || lade_path_below(path, folder);
 }
 
-/* Whether `path`, were it a folder, is or holds one that discovery starts in. */
+/* Whether the folder `path` is or holds one that discovery starts in. */
 static bool may_hold_starts(const char *path)
 {
     for (size_t i = 0; i < LADE_COUNT(conventions); i++) {
         const char *folder = conventions[i].folder;
-        if (is_or_holds(path, folder) ||
-            (lade_path_below(path, folder) && !strchr(lade_path_name(path), '.')))
+        if (is_or_holds(path, folder) || (conventions[i].any_depth && is_or_holds(folder, path)))
             return true;
     }
-    return is_or_holds(LADE_MODS_FOLDER, path) && !lade_is_work_file(path);
+    return is_or_holds(LADE_MODS_FOLDER, path);
 }
 
 static bool may_hold_default_id(const lade_project *project, const char *path)
@@ -280,10 +295,13 @@ bool lade_project_would_start(const lade_project *project, const char *path)
         return false;
     if (target)
         return lade_starts_with(target, prefix) && lade_path_below(path, target + strlen(prefix));
+    bool folder = may_be_folder(project, path);
+    bool identity = lade_settings_is_identity(settings, folder ? any_file.text : path);
     if (lade_project_is_identity_pack(project))
-        return lade_settings_may_reach_identity(settings, path);
-    return !lade_settings_is_identity(settings, any_file.text) &&
-           (project->all || conventional_reason(path) || standing_reason(path) ||
-            may_hold_starts(path) || may_hold_default_id(project, path) ||
-            lade_patterns_may_reach(settings->include, path));
+        return identity || (folder && lade_settings_may_reach_identity(settings, path));
+    if (identity)
+        return false;
+    return project->all || conventional_reason(path) || standing_reason(path) ||
+           may_hold_default_id(project, path) || lade_patterns_cover(settings->include, path) ||
+           (folder && (may_hold_starts(path) || lade_patterns_may_reach(settings->include, path)));
 }

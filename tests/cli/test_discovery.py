@@ -210,6 +210,9 @@ class Discovery(ProjectTest):
         self.write({"art/sprites/player.png": png(), "art/a.ogg": ""}, self.top)
         self.write({A: ""})
         self.settings('[pack]\ninclude = ["Assets/Data/*", "music/*.ogg"]')
+        (self.game / "music").symlink_to(self.top / "art/a.ogg")  # a file holds nothing
+        self.assertEqual([f[0] for f in self.findings()], ["warning"])
+        (self.game / "music").unlink()
         for link in "Assets/Graphics", "music", "Mods", "Assets/Identity":
             (self.game / link).symlink_to(self.top / "art")
             self.assertIn(("error", "escapes-root", link, 0), self.findings())
