@@ -203,7 +203,7 @@ lade_status lade_project_open_identity(lade_project **out, const lade_project *g
                                        lade_error *err)
 {
     *out = NULL;
-    bool may_have_some = game->identity_count;
+    bool may_have_some = game->identity_count || lade_value_first(game->settings.identity);
     for (size_t i = 0; i < game->refused.count && !may_have_some; i++)
         may_have_some = lade_settings_may_reach_identity(&game->settings, game->refused.items[i]);
     if (!may_have_some || game->options.target || lade_project_is_identity_pack(game))

@@ -240,3 +240,7 @@ class Discovery(ProjectTest):
     def test_unused_does_not_fail_for_a_fault_that_hides_no_reference(self):
         self.write({A: "", "Mods/a/mod.toml": 'dependencies = ["a"]', "spare.txt": ""})
         self.assertEqual(self.lade("unused").lines, ["spare.txt"])
+
+    def test_check_finds_an_identity_file_that_is_misspelled(self):
+        self.settings('[identity]\ninclude = ["logo.pgn"]')
+        self.assertEqual(self.findings(), [("error", "missing", "twin.toml", 3)])
