@@ -57,7 +57,7 @@ static int pack(cli *app, const lade_project_options *options)
     char tally[64];
     if (cli_show_diagnostics(app, found)) {
         cli_note(app, "%s; nothing was written", cli_tally(tally, found));
-    } else if (status) {
+    } else if (status || !packing.project) {
         cli_fail(app, &err);
     } else {
         for (size_t i = 0; cli_flag(app, "--list") && i < packing.own.inputs.count; i++)

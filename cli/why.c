@@ -63,6 +63,8 @@ static const lade_node *find_shipping(const lade_project *project, const cli_tar
 static lade_status explain(cli *app, lade_project *game, const cli_target *target, lade_error *err)
 {
     const lade_node *node = find_shipping(game, target);
+    if (!node && target->root == game->twin->root)
+        node = lade_project_as_library(game, target->path);
     if (node)
         return print_chain(app, game, node, err);
     lade_project *identity;

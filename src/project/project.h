@@ -90,6 +90,10 @@ lade_status lade_project_unused(lade_names **out, lade_project *project, lade_er
 
 #define LADE_NOTHING_USES_IT "nothing uses it; if code loads it, name it in [pack] include"
 
+/* The node of a file of the Twin that is needed as lunco://, the library being the same folder; or
+ * NULL. */
+const lade_node *lade_project_as_library(const lade_project *project, const char *path);
+
 /* How many mods' archives neither ship nor are excluded. */
 size_t lade_project_archives_left(const lade_project *project);
 

@@ -77,6 +77,20 @@ lade_status lade_project_left_out(lade_names **out, lade_project *project, lade_
     return status;
 }
 
+const lade_node *lade_project_as_library(const lade_project *project, const char *path)
+{
+    const char *location = project->twin->root->location;
+    for (size_t i = 0; location && i < project->graph->roots.count; i++) {
+        const lade_graph_root *owner = project->graph->roots.items[i];
+        if (!lade_root_is_library(owner->root) || !owner->root->location ||
+            strcmp(owner->root->location, location) != 0)
+            continue;
+        const lade_node *node = lade_graph_find(owner, path);
+        return node && !node->barred ? node : NULL;
+    }
+    return NULL;
+}
+
 lade_status lade_project_unused(lade_names **out, lade_project *project, lade_error *err)
 {
     *out = NULL;
@@ -89,6 +103,7 @@ lade_status lade_project_unused(lade_names **out, lade_project *project, lade_er
         for (size_t i = 0; i < (*out)->list.count; i++) {
             const char *path = (*out)->list.items[i];
             if (!lade_patterns_cover(project->settings.exclude, path) && !is_mod_archive(path) &&
+                !lade_project_as_library(project, path) &&
                 !(identity && lade_project_ships(identity, path)))
                 (*out)->list.items[kept++] = path;
         }

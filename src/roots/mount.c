@@ -103,6 +103,17 @@ static lade_status leaves_data_pack(bool *out, mounting *m)
     return status == LADE_MISSING ? LADE_OK : status;
 }
 
+/* Such a folder may have no twin.toml to be known by, and be mounted as the library first. */
+static lade_status add_data_pack(mounting *m)
+{
+    lade_status status = add_pack(m, LADE_DATA_PACK, true);
+    bool is_twin_too = false;
+    if (status == LADE_WRONG_ROLE && lade_root_is_library(m->root) &&
+        lade_has_own_sources(&is_twin_too, m->base, NULL) == LADE_NO_MEMORY)
+        return lade_fail_memory(m->err);
+    return is_twin_too ? LADE_OK : status;
+}
+
 /* `pack` is the root's own location, if that is no folder. */
 static lade_status add_packs(mounting *m, const char *pack)
 {
@@ -113,7 +124,7 @@ static lade_status add_packs(mounting *m, const char *pack)
         return status ? status : add_pack(m, pack, false);
     bool leaves;
     status = leaves_data_pack(&leaves, m);
-    return status || leaves ? status : add_pack(m, LADE_DATA_PACK, true);
+    return status || leaves ? status : add_data_pack(m);
 }
 
 /* The game can start without its identity pack, so a fault waits for the first identity read. */

@@ -206,3 +206,11 @@ class Packing(ProjectTest):
         self.assertNotIn("archive", self.lade("pack", "--all").err)
         self.assertIn("beside the pack", self.lade("why", "Mods/z.zip", status=1).err)
         self.assertIn("--mod changes nothing", self.lade("check", "--mod", "z").err)
+
+    def test_a_folder_with_no_manifest_may_be_both_the_twin_and_the_library(self):
+        (self.game / "twin.toml").unlink()
+        self.write({A: 'path = "lunco://x.bin"', "x.bin": "x"})
+        self.lade("--library", ".", "pack")
+        self.assertEqual(self.lade("--library", ".", "unused").lines, [])
+        self.assertIn("-> lunco://x.bin", self.lade("--library", ".", "why", "x.bin").out)
+        self.assertEqual(self.run_lade("--library", self.game, "cat", "lunco://x.bin").out, "x")
