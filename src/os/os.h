@@ -53,6 +53,9 @@ typedef struct lade_file_calls {
     int (*describe)(const lade_os *os, lade_node_info *out, lade_fd fd);
     /* Describes a link itself, not its target. */
     int (*inspect)(const lade_os *os, lade_node_info *out, lade_fd base, const char *path);
+    /* ENOENT unless the disk spells the path's last name exactly so. NULL where only a listing can
+     * tell. */
+    int (*find_exact)(const lade_os *os, lade_fd base, const char *path);
     /* Visits a newly opened folder's names but `.` and `..`, in no order. */
     int (*list)(const lade_os *os, lade_fd folder, lade_os_visit_fn *visit, void *user);
     /* Adds the absolute path of something that exists, with every link followed. */

@@ -199,9 +199,9 @@ static lade_status has_double(bool *found, listing *l, const lade_path *composed
 {
     const lade_os *os = l->folder->source.os;
     lade_key key = lade_path_key(composed);
-    lade_node_info info;
-    *found = lade_map_get(&l->respelled, key) ||
-             (!l->folder->ignores_case && !os->calls->inspect(os, &info, l->fd, composed->text));
+    *found =
+        lade_map_get(&l->respelled, key) || (lade_disk_finds_exactly(os, l->folder->ignores_case) &&
+                                             !lade_disk_find(os, l->fd, composed->text));
     key.text = lade_arena_text(&l->arena, key.text, key.length);
     return key.text && lade_map_put(&l->respelled, key, l) ? LADE_OK : lade_fail_memory(l->err);
 }

@@ -30,6 +30,8 @@ static int take_name_with_letter(void *user, const char *name, lade_node_type ty
 
 bool lade_disk_ignores_case(const lade_os *os, lade_fd folder)
 {
+    if (os->calls->find_exact)
+        return true; /* there it can differ from folder to folder, and asking is cheap */
     lade_path name;
     lade_path_cut(&name, 0);
     lade_node_info info;
@@ -59,15 +61,20 @@ static int take_same_name(void *user, const char *name, lade_node_type type)
     return lade_path_push(s->path, name, length) ? FOUND : ENAMETOOLONG;
 }
 
+int lade_disk_find(const lade_os *os, lade_fd folder, const char *path)
+{
+    lade_node_info info;
+    return os->calls->find_exact ? os->calls->find_exact(os, folder, path)
+                                 : os->calls->inspect(os, &info, folder, path);
+}
+
 /* Adds `name` to `path` if the disk has it. */
 static int try_name(lade_path *path, const lade_os *os, lade_fd folder, const char *name,
                     size_t length)
 {
     size_t before = path->length;
-    lade_node_info info;
-    int error = lade_path_push(path, name, length)
-                    ? os->calls->inspect(os, &info, folder, path->text)
-                    : ENAMETOOLONG;
+    int error =
+        lade_path_push(path, name, length) ? lade_disk_find(os, folder, path->text) : ENAMETOOLONG;
     if (error)
         lade_path_cut(path, before);
     return error;
@@ -82,7 +89,7 @@ static int add_name(lade_path *path, const lade_os *os, lade_fd folder, const ch
     lade_path decomposed;
     if (error == ENOENT && !ascii && !lade_path_decompose(&decomposed, name, length, NULL))
         error = try_name(path, os, folder, decomposed.text, decomposed.length);
-    bool settled = error ? error != ENOENT || ascii : !ignores_case;
+    bool settled = error ? error != ENOENT || ascii : lade_disk_finds_exactly(os, ignores_case);
     if (settled)
         return error;
 

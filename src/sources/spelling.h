@@ -8,6 +8,15 @@
 /* Whether the file system under the open `folder` finds a name in any letter case. */
 bool lade_disk_ignores_case(const lade_os *os, lade_fd folder);
 
+/* 0 if the disk has `path`, or else an errno value. */
+int lade_disk_find(const lade_os *os, lade_fd folder, const char *path);
+
+/* Whether lade_disk_find takes only the exact spelling of a path's last name. */
+static inline bool lade_disk_finds_exactly(const lade_os *os, bool ignores_case)
+{
+    return !ignores_case || os->calls->find_exact;
+}
+
 /* The names on disk that lead from `folder` to `path`, in exact letter case.
  * Returns 0 or an errno value; ENOENT if there are none. */
 int lade_disk_spelling(lade_path *out, const lade_os *os, lade_fd folder, const char *path,
