@@ -59,9 +59,9 @@ void lade_os_close(const lade_os *os, lade_fd fd)
 int lade_os_make_folders(const lade_os *os, const char *path)
 {
     int error = os->calls->make_folder(os, LADE_NO_BASE, path);
-    const char *slash = strrchr(path, '/');
-    if (error == ENOENT && slash && slash != path) {
-        char *parent = lade_copy_text(os->env, path, (size_t)(slash - path));
+    size_t above = (size_t)(lade_system_name(path) - path);
+    if (error == ENOENT && above > lade_system_root_length(path)) {
+        char *parent = lade_copy_text(os->env, path, above - 1);
         error = parent ? lade_os_make_folders(os, parent) : ENOMEM;
         lade_free(os->env, parent);
         if (!error)

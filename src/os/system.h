@@ -4,6 +4,15 @@
 
 #include "os/os.h"
 
+#include <string.h>
+
+/* What parts the names of a path that comes from outside any root. */
+#ifdef _WIN32
+#define LADE_SYSTEM_SEPARATORS "/\\"
+#else
+#define LADE_SYSTEM_SEPARATORS "/"
+#endif
+
 size_t lade_processor_count(void);
 
 /* A clock that never goes back. */
@@ -16,6 +25,15 @@ bool lade_environment_get(lade_buffer *out, const char *name);
 
 /* How much of a path is its file system's root, with the slash; 0 if the path is relative. */
 size_t lade_system_root_length(const char *path);
+
+/* What follows the last separator of such a path. */
+static inline const char *lade_system_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && !strchr(LADE_SYSTEM_SEPARATORS, name[-1]))
+        name--;
+    return name;
+}
 
 /* The words for an errno value. */
 void lade_system_reason(char *out, size_t size, int error);

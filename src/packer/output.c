@@ -1,6 +1,5 @@
 #include "packer/output.h"
 
-#include "address/path.h"
 #include "base/text.h"
 #include "os/system.h"
 #include "packer/temporary.h"
@@ -25,7 +24,7 @@ static lade_status check_target(const lade_os *os, const char *target, lade_erro
 {
     lade_node_info found = {.type = LADE_NODE_FILE};
     os->calls->inspect(os, &found, LADE_NO_BASE, target);
-    if (found.type == LADE_NODE_FOLDER || !*lade_path_name(target))
+    if (found.type == LADE_NODE_FOLDER || !*lade_system_name(target))
         return lade_fail(err, LADE_IO, "cannot write %s: it is a folder; name a file", target);
     if (found.type == LADE_NODE_OTHER ||
         (found.type == LADE_NODE_LINK && lade_starts_with(target, "/dev/")))
@@ -37,8 +36,7 @@ static lade_status check_target(const lade_os *os, const char *target, lade_erro
 static int open_folder(lade_output *output, int length)
 {
     const lade_os *os = output->os;
-    char *path =
-        lade_format(os->env, "%.*s", length > 1 ? length - 1 : 1, length ? output->target : ".");
+    char *path = lade_format(os->env, "%.*s", length ? length : 1, length ? output->target : ".");
     if (!path)
         return ENOMEM;
     int error = os->calls->open(os, &output->folder, LADE_NO_BASE, path, LADE_OPEN_FOLDER);
@@ -54,7 +52,7 @@ static int open_folder(lade_output *output, int length)
 static int create(lade_output *output)
 {
     const lade_os *os = output->os;
-    int folder_length = (int)(lade_path_name(output->target) - output->target);
+    int folder_length = (int)(lade_system_name(output->target) - output->target);
     int error = open_folder(output, folder_length);
     if (error)
         return error;
@@ -140,8 +138,8 @@ lade_status lade_output_commit(lade_output *output, lade_error *err)
     lade_status status = lade_output_sync(output, err);
     if (status)
         return status;
-    int error = os->calls->rename(os, output->folder, lade_path_name(output->temporary),
-                                  lade_path_name(output->target));
+    int error = os->calls->rename(os, output->folder, lade_system_name(output->temporary),
+                                  lade_system_name(output->target));
     if (error)
         return outcome(output, error, err);
     lade_free(os->env, output->temporary);
@@ -156,7 +154,7 @@ void lade_output_discard(lade_output *output)
     if (!os)
         return;
     if (output->temporary)
-        os->calls->remove(os, output->folder, lade_path_name(output->temporary));
+        os->calls->remove(os, output->folder, lade_system_name(output->temporary));
     lade_os_close(os, output->fd);
     lade_os_close(os, output->folder);
     lade_free(os->env, output->temporary);

@@ -1,17 +1,20 @@
 #include "packer/unpack.h"
 
+#include "address/portable.h"
 #include "formats/pak/layout.h"
 #include "packer/temporary.h"
 #include "sources/pack.h"
 
 #include <errno.h>
 
-/* What the system would take for a separator or a drive within one of a pack's names. */
+static bool fits_this_system(const char *path)
+{
 #ifdef _WIN32
-#define UNSAFE_CHARACTERS "\\:"
-#else
-#define UNSAFE_CHARACTERS ""
+    if (lade_path_portability_fault(path))
+        return false;
 #endif
+    return !lade_is_temporary_name(lade_path_name(path));
+}
 
 typedef struct unpacker {
     const lade_os *os;
@@ -107,7 +110,7 @@ static lade_status check_item(void *user, const lade_pak_item *item, lade_error 
 {
     unpacker *u = user;
     const char *name = lade_path_name(item->path);
-    if (strpbrk(item->path, UNSAFE_CHARACTERS) || lade_is_temporary_name(name))
+    if (!fits_this_system(item->path))
         return lade_fail(err, LADE_NOT_PORTABLE, "%s holds %s, a name that cannot be unpacked here",
                          u->pack->name, item->path);
     int error = enter_parent(u, item->path, false);

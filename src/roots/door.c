@@ -24,11 +24,13 @@ typedef bool test_fn(door *d);
 
 static void add_folded(lade_buffer *whole, const char *path)
 {
+    size_t root = lade_system_root_length(lade_buffer_text(whole));
     while (*path) {
         size_t length = strcspn(path, "/\\");
         if (length == 2 && path[0] == '.' && path[1] == '.') {
             const char *slash = strrchr(lade_buffer_text(whole), '/');
-            lade_buffer_cut(whole, slash ? (size_t)(slash - whole->data) : whole->size);
+            size_t above = slash ? (size_t)(slash - whole->data) : whole->size;
+            lade_buffer_cut(whole, above + 1 < root ? whole->size : above);
         } else if (length > 1 || (length == 1 && *path != '.')) {
             lade_buffer_add_byte(whole, '/');
             lade_buffer_add(whole, path, length);
@@ -47,9 +49,9 @@ static lade_status make_absolute(door *d, const char *given)
                                                        : LADE_OK;
     const char *path = decoded.data ? decoded.data : given;
     size_t start = lade_system_root_length(path);
-    lade_buffer_add(&d->whole, path, start ? start - 1 : 0);
+    lade_buffer_add(&d->whole, path, start);
     int error = status || start ? 0 : d->os->calls->real_path(d->os, &d->whole, ".");
-    if (d->whole.size && d->whole.data[d->whole.size - 1] == '/')
+    if (d->whole.size && !*lade_system_name(d->whole.data))
         lade_buffer_cut(&d->whole, d->whole.size - 1);
     add_folded(&d->whole, path + start);
     lade_buffer_free(&decoded);
@@ -72,7 +74,8 @@ static int find_folder(door *d, size_t length)
 static lade_status search(door *d, test_fn *test)
 {
     const char *whole = lade_buffer_text(&d->whole);
-    for (size_t length = d->whole.size + 1; length--;) {
+    size_t root = lade_system_root_length(whole);
+    for (size_t length = d->whole.size + 1; length-- && length + 1 >= root;) {
         if (whole[length] && whole[length] != '/')
             continue;
         int error = find_folder(d, length);
