@@ -158,9 +158,10 @@ typedef struct cli_transfers {
 /* Its `user` is a cli_transfers. It cancels after an interrupt. */
 lade_fetch_progress_fn cli_show_transfer;
 
-/* terminal.c: all that the command asks of the system beyond the library. */
+/* posix/ and win32/: all that the command asks of the system beyond the library. */
 bool cli_is_terminal(FILE *stream);
-void cli_prepare_process(void);
+/* Returns the arguments in UTF-8, which last as long as the process; NULL if memory is short. */
+char **cli_prepare_process(int *argc, char **argv);
 /* For work on the network: the first interrupt is only noted, and a closed socket ends nothing. */
 void cli_catch_interrupts(void);
 bool cli_was_interrupted(void);

@@ -1,5 +1,7 @@
 #include "cli.h"
 
+#include "os/system.h"
+
 #include <errno.h>
 #include <sodium.h>
 #include <stdlib.h>
@@ -47,14 +49,14 @@ static int run(cli *app, char **args)
 
 int main(int argc, char **argv)
 {
-    cli_prepare_process();
+    argv = cli_prepare_process(&argc, argv);
     cli app = {.given = calloc((size_t)argc + 1, sizeof *app.given)};
     char **args = calloc((size_t)argc + 1, sizeof *args);
-    if (argc && lade_starts_with(lade_path_name(argv[0]), "asset_pack"))
+    if (argv && argc && lade_starts_with(lade_system_name(argv[0]), "asset_pack"))
         app.command = &cli_asset_pack;
 
     int status = CLI_MISUSE;
-    if (!app.given || !args)
+    if (!argv || !app.given || !args)
         status = cli_fail(&app, &(lade_error){LADE_NO_MEMORY, "out of memory"});
     else if (argc < 2 && !app.command)
         cli_print_help(stderr, NULL);

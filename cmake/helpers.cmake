@@ -1,5 +1,13 @@
 find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
+
+# The folder of src/os, and of cli, that this system takes.
+if(EMSCRIPTEN)
+    set(LADE_PLATFORM web)
+elseif(WIN32)
+    set(LADE_PLATFORM win32)
+else()
+    set(LADE_PLATFORM posix)
+endif()
 
 # Every C file below the folders given, so that a new file needs no line here.
 function(lade_sources out)
@@ -18,6 +26,11 @@ function(lade_internal_target target)
         ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_compile_definitions(${target} PRIVATE
         _GNU_SOURCE _FILE_OFFSET_BITS=64 LADE_VERSION="${PROJECT_VERSION}")
+    if(MSVC)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+        target_compile_options(${target} PRIVATE
+            /utf-8 $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>)
+    endif()
 endfunction()
 
 # The same, with the warnings that the product's own code is held to.
@@ -27,6 +40,9 @@ function(lade_product_target target)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
             $<$<BOOL:${LADE_WERROR}>:-Werror>)
+    endif()
+    if(MINGW) # whose own isfinite() trips this one
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
     endif()
 endfunction()
 
@@ -38,4 +54,23 @@ function(lade_public_library target name file)
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     set_property(GLOBAL APPEND PROPERTY LADE_PUBLIC_LIBRARIES ${target})
+endfunction()
+
+# Gives a DLL the calls that `header` and the headers that it includes mark with LADE_API. With
+# dllexport instead, a program that linked the static library would export them too.
+function(lade_export_calls target header)
+    file(STRINGS ${PROJECT_SOURCE_DIR}/include/${header} parts REGEX "^#include <lade/")
+    list(TRANSFORM parts REPLACE "#include <(.*)>.*" "\\1")
+    list(TRANSFORM parts PREPEND ${PROJECT_SOURCE_DIR}/include/)
+    list(APPEND parts ${PROJECT_SOURCE_DIR}/include/${header})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
+    foreach(part IN LISTS parts)
+        file(READ ${part} text)
+        string(REGEX MATCHALL "\nLADE_API[^(]+" found "${text}")
+        list(APPEND calls ${found})
+    endforeach()
+    list(TRANSFORM calls REPLACE ".*[ *\n]" "")
+    list(JOIN calls "\n" calls)
+    file(CONFIGURE OUTPUT ${target}.def CONTENT "EXPORTS\n@calls@\n" @ONLY)
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}.def)
 endfunction()

@@ -29,10 +29,10 @@ function(lade_install_pkg_config name description)
 endfunction()
 
 lade_install_pkg_config(lade "${PROJECT_DESCRIPTION}"
-    LIBS -llade PRIVATE_LIBS "-pthread -lm" PRIVATE_REQUIRES ${LADE_RUNTIME_MODULES})
+    LIBS -llade PRIVATE_LIBS "${LADE_SYSTEM_LIBRARIES}" PRIVATE_REQUIRES ${LADE_RUNTIME_MODULES})
 
 # These two are static and need the static runtime, which is named whole: -llade would be the shared.
-set(static_runtime "\${libdir}/liblade.a -pthread -lm")
+set(static_runtime "\${libdir}/liblade.a ${LADE_SYSTEM_LIBRARIES}")
 if(TARGET lade_fetch)
     lade_install_pkg_config(lade-fetch "lade's downloads and remote roots"
         LIBS "-llade-fetch ${static_runtime}" REQUIRES ${LADE_FETCH_MODULES} ${LADE_RUNTIME_MODULES})
@@ -41,7 +41,7 @@ if(TARGET lade_tools)
     lade_install_pkg_config(lade-tools "lade's checking and packing"
         LIBS -llade-tools REQUIRES lade-fetch ${LADE_TOOLS_MODULES})
     install(TARGETS lade)
-    install(FILES ${PROJECT_BINARY_DIR}/asset_pack TYPE BIN)
+    install(FILES ${PROJECT_BINARY_DIR}/asset_pack${CMAKE_EXECUTABLE_SUFFIX} TYPE BIN)
 endif()
 if(TARGET manual)
     set(data ${CMAKE_INSTALL_DATADIR})

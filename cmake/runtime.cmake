@@ -1,20 +1,21 @@
 # liblade: all that a shipped game links.
 set(LADE_RUNTIME_MODULES libzstd "libxxhash>=0.8.0" zlib liblz4 libsodium libutf8proc)
 pkg_check_modules(LADE_RUNTIME REQUIRED IMPORTED_TARGET GLOBAL ${LADE_RUNTIME_MODULES})
-set(runtime_dependencies PkgConfig::LADE_RUNTIME Threads::Threads $<$<BOOL:${UNIX}>:m>)
-
-if(EMSCRIPTEN)
-    set(platform web)
+if(WIN32)
+    set(runtime_dependencies PkgConfig::LADE_RUNTIME ntdll advapi32)
+    set(LADE_SYSTEM_LIBRARIES "-lntdll -ladvapi32")
 else()
-    set(platform posix)
+    find_package(Threads REQUIRED)
+    set(runtime_dependencies PkgConfig::LADE_RUNTIME Threads::Threads $<$<BOOL:${UNIX}>:m>)
+    set(LADE_SYSTEM_LIBRARIES "-pthread -lm")
 endif()
+
 file(GLOB os_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/os/*.c)
-lade_sources(runtime_sources src/base src/os/${platform} src/address src/formats src/sources
-    src/datasets src/roots src/graph src/sprites src/scene)
+lade_sources(runtime_sources src/base src/os/${LADE_PLATFORM} src/address src/formats
+    src/sources src/datasets src/roots src/graph src/sprites src/scene)
 
 add_library(lade_objects OBJECT ${os_sources} ${runtime_sources})
 lade_product_target(lade_objects)
-target_compile_definitions(lade_objects PRIVATE LADE_BUILDING)
 set_source_files_properties(src/roots/authority.c PROPERTIES
     COMPILE_DEFINITIONS LADE_INSTALLED_LIBRARY="${CMAKE_INSTALL_FULL_DATADIR}/lade/library")
 target_link_libraries(lade_objects PRIVATE ${runtime_dependencies})
@@ -28,3 +29,9 @@ lade_public_library(lade_shared runtime lade)
 target_link_libraries(lade_shared PRIVATE ${runtime_dependencies})
 set_target_properties(lade_shared PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+if(WIN32)
+    lade_export_calls(lade_shared lade/lade.h)
+endif()
+if(MSVC) # where lade.lib belongs to the DLL
+    set_target_properties(lade_static PROPERTIES OUTPUT_NAME lade-static)
+endif()

@@ -10,16 +10,23 @@ lade_public_library(lade_tools tools lade-tools)
 target_link_libraries(lade_tools PUBLIC lade_fetch lade_static PkgConfig::LADE_TOOLS_ONLY)
 
 lade_sources(command_sources cli)
-list(FILTER command_sources EXCLUDE REGEX "/cli/(main.c|serve.c|manual/[^/]*)$")
-add_library(lade_commands OBJECT ${command_sources})
+list(FILTER command_sources EXCLUDE REGEX "/cli/(main.c|serve.c|(manual|posix|win32)/[^/]*)$")
+lade_sources(platform_sources cli/${LADE_PLATFORM})
+add_library(lade_commands OBJECT ${command_sources} ${platform_sources})
 lade_product_target(lade_commands)
 target_link_libraries(lade_commands PUBLIC lade_tools)
 
 add_executable(lade cli/main.c)
 lade_product_target(lade)
 target_link_libraries(lade PRIVATE lade_commands)
-add_custom_command(TARGET lade POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E create_symlink lade $<TARGET_FILE_DIR:lade>/asset_pack)
+if(WIN32) # where a link needs a privilege, and the main thread's stack may be only 1 MiB
+    target_link_options(lade PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
+    add_custom_command(TARGET lade POST_BUILD
+        COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:lade> $<TARGET_FILE_DIR:lade>/asset_pack.exe)
+else()
+    add_custom_command(TARGET lade POST_BUILD
+        COMMAND ${CMAKE_COMMAND} -E create_symlink lade $<TARGET_FILE_DIR:lade>/asset_pack)
+endif()
 
 # The man page and completions are written by a program that has the command table.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -6,9 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(LADE_BUILDING)
-#define LADE_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+/* On Windows the DLL has a list of exports, so one header serves it and the static library. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define LADE_API __attribute__((visibility("default")))
 #else
 #define LADE_API

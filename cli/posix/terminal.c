@@ -1,4 +1,4 @@
-#include "cli.h"
+#include "../cli.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -9,11 +9,13 @@ bool cli_is_terminal(FILE *stream)
     return isatty(fileno(stream));
 }
 
-void cli_prepare_process(void)
+char **cli_prepare_process(int *argc, char **argv)
 {
-    signal(SIGXFSZ,
-           SIG_IGN); /* so that a size limit is a failed write, which is cleaned up after */
+    (void)argc;
+    /* So that a size limit is a failed write, which is cleaned up after. */
+    signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    return argv;
 }
 
 static atomic_bool interrupted;
