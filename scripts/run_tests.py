@@ -1,7 +1,7 @@
 """Run tests, and end with the count of their cases.
 
-run_tests.py BUILD PATTERN      a build folder's CTest suites
-run_tests.py --unittest FOLDER  a folder of Python tests
+run_tests.py BUILD PATTERN                a build folder's CTest suites
+run_tests.py --unittest FOLDER [PATTERN]  a folder of Python tests
 """
 import os
 import re
@@ -30,8 +30,9 @@ def conclude(status: int, passed: int, failed: int, skipped: int) -> int:
     return 1 if status or failed else 0
 
 
-def run_unittest(folder: str) -> int:
-    done = subprocess.run([sys.executable, "-B", "-m", "unittest", "discover", "-v", folder],
+def run_unittest(folder: str, pattern: str = "*") -> int:
+    done = subprocess.run([sys.executable, "-B", "-m", "unittest", "discover", "-v", folder,
+                           "-k", pattern],
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     print(done.stdout, end="")
     return conclude(done.returncode, *count_cases(done.stdout))
@@ -56,5 +57,5 @@ def run_ctest(build: str, pattern: str) -> int:
 
 
 if __name__ == "__main__":
-    first, second = sys.argv[1:]
-    sys.exit(run_unittest(second) if first == "--unittest" else run_ctest(first, second))
+    first, *rest = sys.argv[1:]
+    sys.exit(run_unittest(*rest) if first == "--unittest" else run_ctest(first, *rest))
