@@ -146,6 +146,16 @@ lade_scene_file *lade_scene_follow(const lade_scene_file *from, const char *auth
     return link ? lade_scene_layer_in(link->target) : NULL;
 }
 
+const char *lade_scene_why_no_layer(const lade_scene_file *from, const char *authored)
+{
+    const lade_scene_link *link = lade_scene_link_of(from, authored);
+    if (link && link->edge->external)
+        return "[pack] external leaves it to another program";
+    return link && link->edge->to ? "lade composes only .usd, .usda, .usdc and .usdz files, and "
+                                    "references and payloads to glTF"
+                                  : NULL;
+}
+
 bool lade_scene_is_model(const char *authored)
 {
     size_t end = lade_usd_asset_length(authored);

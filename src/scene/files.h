@@ -45,6 +45,9 @@ const lade_scene_link *lade_scene_link_of(const lade_scene_file *from, const cha
 /* The layer that an arc leads to. NULL if its target is absent, or is not a layer. */
 lade_scene_file *lade_scene_follow(const lade_scene_file *from, const char *authored);
 
+/* For an arc that leads to no layer: why, unless the walk has reported it already. */
+const char *lade_scene_why_no_layer(const lade_scene_file *from, const char *authored);
+
 /* Whether an arc names a glTF file. */
 bool lade_scene_is_model(const char *authored);
 

@@ -97,10 +97,19 @@ static lade_status report(lade_stage *stage, const lade_stage_prim *prim, lade_e
     return lade_scene_report(stage->diagnostics, &problem, arc->writer, arc->item->offset);
 }
 
-static lade_status state_of_arc(const lade_arc *arc)
+static lade_status warn_of_external(lade_stage *stage, const lade_stage_prim *prim)
 {
-    const lade_scene_link *link = lade_scene_link_of(arc->writer, arc->item->asset);
-    return !link || link->edge->external ? LADE_MISSING : link->edge->status;
+    const lade_arc *arc = prim->model_arc;
+    lade_diagnostic problem = {
+        .severity = LADE_SEVERITY_WARNING,
+        .code = LADE_UNSUPPORTED,
+        .target = arc->item->asset,
+        .message = lade_arena_format(&stage->arena, "@%s@ is left out: %s", arc->item->asset,
+                                     lade_scene_why_no_layer(arc->writer, arc->item->asset)),
+    };
+    return problem.message
+               ? lade_scene_report(stage->diagnostics, &problem, arc->writer, arc->item->offset)
+               : LADE_NO_MEMORY;
 }
 
 static lade_status bind_model(lade_stage *stage, lade_stage_prim *prim)
@@ -115,10 +124,14 @@ static lade_status bind_model(lade_stage *stage, lade_stage_prim *prim)
     lade_status request = read_request(model, stage, &prim->shown, &err);
     model->status =
         lade_scene_address(&model->address, &stage->arena, arc->writer, arc->item->asset, NULL);
+    const lade_scene_link *link = lade_scene_link_of(arc->writer, arc->item->asset);
+    bool is_external = link && link->edge->external;
     if (!model->status)
-        model->status = state_of_arc(arc);
+        model->status = !link || is_external ? LADE_MISSING : link->edge->status;
     if (request == LADE_NO_MEMORY || model->status == LADE_NO_MEMORY)
         return LADE_NO_MEMORY;
+    if (is_external)
+        return warn_of_external(stage, prim);
     if (model->status) /* a gap, which the scene has already been warned of */
         return LADE_OK;
 

@@ -67,6 +67,16 @@ class Gaps(StageTest):
         self.assertIn("/A/Inside", prims)
         self.assertEqual(self.problems, [("warning", "dataset-missing")] * 3)
 
+    def test_an_arc_to_what_does_not_compose_is_never_dropped_in_silence(self):
+        self.write({"twin.toml": REJECT + '[pack]\nexternal = ["/Game/**"]\n', "a.obj": "",
+                    "a.glb": GLB, "over.usda": usda('def "P" {}', "subLayers = [@a.glb@]")})
+        prims = self.stage('def "A" (references = [@a.obj@, @over.usda@</P>, @part.usda@]) {}\n'
+                           'def "B" (payload = [@/Game/a.usd@, @/Game/a.glb@]) {}')
+        self.assertIn("/A/Inside", prims)
+        self.assertEqual(self.problems, [("warning", "unsupported")] * 4)
+        self.assertEqual([d["target"] for d in self.diagnostics],
+                         ["a.glb", "a.obj", "/Game/a.usd", "/Game/a.glb"])
+
     def test_only_absence_is_forgiven(self):
         self.write({"bad.usda": "#usda 1.0\ndef {", "bad.usdz": "no zip", "../out.usda": PART,
                     "moved.usda": usda('def "P" {}', "relocates = { </P/a>: </P/b> }")})

@@ -34,7 +34,10 @@ static bool add_layers(lade_composer *c, opinion_array *layers, lade_scene_file 
     for (size_t i = 0; i < file->layer->sublayers.count && lade_composer_spend(c, 1); i++) {
         const lade_usd_item *item = &file->layer->sublayers.items[i];
         lade_scene_file *sublayer = lade_scene_follow(file, item->asset);
-        if (sublayer && sublayer->in_stack)
+        const char *cause = sublayer ? NULL : lade_scene_why_no_layer(file, item->asset);
+        if (cause)
+            lade_composer_warn(c, LADE_UNSUPPORTED, file, item, cause, NULL);
+        else if (sublayer && sublayer->in_stack)
             lade_composer_warn(c, LADE_CYCLE, file, item, "it would be a sublayer of itself",
                                "remove one of the sublayers that form the cycle");
         else if (sublayer)
