@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include <lade/stage.h>
+#include <lade/tools.h>
 
 static void print_json_member(const char *name, const char *value)
 {
@@ -96,6 +97,7 @@ static int list(cli *app, char **keys)
     lade_error err;
     if (scene &&
         (cli_find_target(&target, app, scene, &err) ||
+         lade_tools_add_scanners(app->context, &err) ||
          lade_stage_load(&stage, NULL, app->context, target.address, NULL, &err)) &&
         err.status != LADE_DATASET_MISSING) /* the scene's own file: the list shows that too */
         return cli_fail(app, &err);

@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include <lade/stage.h>
+#include <lade/tools.h>
 
 static const char *const specifiers[] = {"def", "over", "class"};
 static const char *const modes[] = {"scene", "mesh"};
@@ -166,7 +167,7 @@ static int run(cli *app, char **args)
 {
     cli_target target;
     lade_error err;
-    if (cli_find_target(&target, app, args[0], &err))
+    if (cli_find_target(&target, app, args[0], &err) || lade_tools_add_scanners(app->context, &err))
         return cli_fail(app, &err);
 
     lade_stage_options options = LADE_STAGE_OPTIONS_INIT;

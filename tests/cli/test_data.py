@@ -41,6 +41,13 @@ class DeclarationTest(DatasetTest):
         self.fetch("base")
         self.assertIs(self.listed("--scene", "main.usda")["held"], False)
 
+    def test_a_scene_needs_what_its_materials_need(self):
+        self.declare(self.dataset("sky", "sky.png", png()))
+        self.write({"main.usda": SCENE % "a.mtlx", "a.mtlx": (
+            '<materialx><input name="file" type="filename" value="sky/sky.png"/></materialx>')})
+        self.assertIs(self.listed("--scene", "main.usda")["held"], True)
+        self.assertIn("lade data fetch sky", self.lade("stage", "main.usda").err)
+
     def test_a_dest_that_is_not_portable_is_refused_at_its_line(self):
         for dest in ("/x", "../x", "a/../x", "a\\x", "C:/x", "C:x", "~/x", "//host/x", ".",
                      ".cache/x", "a/nul.txt", "a./x", "a?"):
