@@ -58,6 +58,7 @@ class Gaps(StageTest):
         self.stage('def "A" {}', status=1)
         self.assertEqual([(d["code"], d["file"], d["line"]) for d in self.diagnostics],
                          [("malformed", "twin.toml", 3)])
+        self.assertEqual(self.findings(), [("error", "malformed", "twin.toml", 3)])
 
     def test_a_dataset_that_is_not_installed_never_rejects(self):
         self.write({"twin.toml": REJECT,
