@@ -46,16 +46,22 @@ static bool settle(reporter *r, const void *thing)
     return kept && lade_map_put(&r->settled, lade_key_of(kept, sizeof thing), kept);
 }
 
+/* What is wrong with the contents of a file, which may be NULL. */
+static finding *finding_in(reporter *r, const lade_node *file)
+{
+    if (!file || !file->status)
+        return NULL;
+    return lade_map_get(&r->findings, key_of(r, file->owner->root->prefix, file->path, ""));
+}
+
 /* What is wrong with an asset path, or with the file that it names. */
 static finding *finding_for(reporter *r, const lade_scene_file *writer, const char *authored)
 {
     const lade_scene_link *link = lade_scene_link_of(writer, authored);
-    const lade_node *target = link ? link->edge->to : NULL;
-    if (!link || (target && !target->status))
+    if (!link)
         return NULL;
-    return lade_map_get(&r->findings, target
-                                          ? key_of(r, target->owner->root->prefix, target->path, "")
-                                          : key_of(r, "", writer->address, authored));
+    return link->edge->to ? finding_in(r, link->edge->to)
+                          : lade_map_get(&r->findings, key_of(r, "", writer->address, authored));
 }
 
 static bool report_attribute(reporter *r, const lade_prim *prim, lade_scene_file *writer,
@@ -107,6 +113,29 @@ static bool report_spec(reporter *r, const lade_prim *prim, const lade_opinion *
     return !all_won || settle(r, spec);
 }
 
+/* A texture that is there but is bad has its finding in its own file, which names no prim. */
+static bool report_textures(reporter *r, const lade_prim *prim)
+{
+    const lade_loaded_model *loaded =
+        prim->model ? lade_map_get(&r->stage->models, lade_key_of_string(prim->model->address))
+                    : NULL;
+    if (!loaded || loaded->status || loaded->first_user != prim)
+        return true;
+    const lade_arc *arc = lade_prim_inside(prim)->model_arc;
+    const lade_node *model = lade_scene_link_of(arc->writer, arc->item->asset)->edge->to;
+    for (uint32_t i = 0; i < model->edge_count; i++) {
+        finding *found = finding_in(r, model->edges[i].to);
+        if (!found)
+            continue;
+        found->on_a_prim = true;
+        lade_diagnostic problem = *found->diagnostic;
+        problem.message = lade_arena_format(&r->arena, "%s: %s", prim->path, problem.message);
+        if (!problem.message || lade_diagnostics_add(r->stage->diagnostics, &problem))
+            return false;
+    }
+    return true;
+}
+
 static bool report_the_rest(reporter *r, const lade_diagnostics *list)
 {
     for (size_t i = 0; i < list->list.count; i++) {
@@ -137,9 +166,12 @@ lade_status lade_stage_report_assets(lade_stage *stage, lade_diagnostics *findin
     reporter r = {stage, {.env = env}, {.env = env}, {.env = env}, {.env = env}};
     lade_diagnostics_sort(findings);
     bool complete = index_findings(&r, findings);
-    for (const lade_prim *prim = &stage->root->shown; prim && complete; prim = lade_prim_next(prim))
+    for (const lade_prim *prim = &stage->root->shown; prim && complete;
+         prim = lade_prim_next(prim)) {
+        complete = report_textures(&r, prim);
         for (size_t i = 0; prim->active && i < prim->spec_count && complete; i++)
             complete = report_spec(&r, prim, &lade_prim_inside(prim)->opinions[i]);
+    }
     complete = complete && report_the_rest(&r, findings) && !r.key.failed;
     lade_arena_free(&r.arena);
     lade_map_free(&r.findings);

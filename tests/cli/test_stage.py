@@ -217,12 +217,16 @@ class Models(StageTest):
                                  (False, False))
                 self.assertEqual(self.problems, [problem])
 
-    def test_an_absent_texture_of_a_model_is_an_error_on_its_prim(self):
+    def test_an_absent_or_bad_texture_of_a_model_is_an_error_on_its_prim(self):
         self.write({"a.gltf": '{"asset": {"version": "2.0"}, "scenes": [{}], '
                               '"images": [{"uri": "gone.png"}]}'})
         prims = self.stage('def "A" (payload = @a.gltf@) {}', status=1)
         self.assertTrue(prims["/A"]["model"]["loaded"])
         self.assertEqual(self.problems, [("error", "missing")])
+        self.assertIn("/A: ", self.diagnostics[0]["message"])
+        self.write({"gone.png": "no image"})
+        self.stage(status=1)
+        self.assertEqual(self.problems, [("error", "bad-header")])
         self.assertIn("/A: ", self.diagnostics[0]["message"])
 
 
