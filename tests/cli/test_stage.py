@@ -217,6 +217,11 @@ class Models(StageTest):
                                  (False, False))
                 self.assertEqual(self.problems, [problem])
 
+    def test_a_git_lfs_pointer_is_named(self):
+        self.write({"a.glb": "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"})
+        self.stage('def "A" (payload = @a.glb@) {}', status=1)
+        self.assertIn("git lfs pull", self.diagnostics[0]["message"])
+
     def test_an_absent_or_bad_texture_of_a_model_is_an_error_on_its_prim(self):
         self.write({"a.gltf": '{"asset": {"version": "2.0"}, "scenes": [{}], '
                               '"images": [{"uri": "gone.png"}]}'})

@@ -63,6 +63,10 @@ lade_status lade_gltf_parse(lade_gltf_document *out, size_t *bad_offset, lade_ar
     lade_cursor json = lade_cursor_at(data, size, 0), start = json;
     *out = (lade_gltf_document){.is_binary = lade_cursor_u32(&start) == GLB_MAGIC};
     *bad_offset = LADE_GLTF_NONE;
+    static const char lfs_pointer[] = "version https://git-lfs";
+    if (size >= strlen(lfs_pointer) && memcmp(data, lfs_pointer, strlen(lfs_pointer)) == 0)
+        return lade_fail(err, LADE_MALFORMED,
+                         "this is a Git LFS pointer, not a model; run `git lfs pull`");
     lade_status status =
         out->is_binary ? split_glb(out, &json, data, size, file_size, err) : LADE_OK;
     if (status)
