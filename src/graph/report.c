@@ -89,7 +89,9 @@ static lade_status word_miss(lade_diagnostic *out, reporter *r, const lade_edge 
 static const char *fix_for(lade_status status, const lade_edge *edge)
 {
     if (status == LADE_ESCAPES_ROOT && !edge->wanted_root)
-        return LADE_ESCAPE_FIX;
+        return lade_path_split_package(NULL, NULL, edge->from->path)
+                   ? "put the file in the package, or name it as lunco://PATH or twin://NAME/PATH"
+                   : LADE_ESCAPE_FIX;
     if (status == LADE_CYCLE && edge->to)
         return "move what these files share into one that names none of them";
     if (status == LADE_NOT_PORTABLE || status == LADE_BAD_ADDRESS)

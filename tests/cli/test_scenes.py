@@ -66,6 +66,10 @@ class Deps(SceneTest):
                 self.assertEqual(found["missing"], [])
                 self.lade("pack", "--scene", "scene.usda", "--allow-missing", status=1)
 
+    def test_no_folder_is_suggested_for_a_path_that_leaves_its_package(self):
+        self.write({"a.usdz": usdz({"a.usda": layer(body="asset a = @../a.png@")}), "a.png": png()})
+        self.assertIn("put the file in the package", self.lade("deps", "a.usdz", status=1).err)
+
     def test_near_names_are_misses_that_say_why(self):
         self.write({"scene.usda": layer(body="asset a = @tex\\a.png@\nasset b = @Tex/a.png@"),
                     "tex/a.png": png()})
