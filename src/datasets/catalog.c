@@ -183,6 +183,10 @@ static lade_status load(lade_catalog *catalog, lade_error *err)
     for (size_t i = 0; i < all->list.count; i++)
         if (add_entry(catalog, &all->list.items[i]))
             return lade_fail_memory(err);
+    catalog->first_error = NULL;
+    for (size_t i = lade_diagnostics_count(all->problems); i-- > 0;)
+        if (lade_diagnostics_at(all->problems, i)->severity == LADE_SEVERITY_ERROR)
+            catalog->first_error = lade_diagnostics_at(all->problems, i);
     return catalog->has_manifest ? lade_packed_load(catalog, err) : LADE_OK;
 }
 

@@ -55,6 +55,7 @@ struct lade_catalog {
 
     /* Set by the load, and then fixed. */
     lade_declarations declarations;
+    const lade_diagnostic *first_error; /* among their problems, or NULL */
     bool has_manifest;
     lade_catalog_entry *entries;
     size_t count;

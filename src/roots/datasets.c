@@ -184,6 +184,16 @@ lade_part *lade_stack_absent_part(const lade_stack *stack, const char *path)
                : NULL;
 }
 
+void lade_stack_blame_manifest(lade_buffer *words, const lade_stack *stack)
+{
+    const lade_catalog *catalog = stack->catalog;
+    const lade_diagnostic *fault = atomic_load(&catalog->loaded) ? catalog->first_error : NULL;
+    if (fault)
+        lade_buffer_add_format(
+            words, "; if it is a dataset's, mend the error in %s that `lade data list` shows",
+            fault->file);
+}
+
 lade_status lade_tier_part(lade_part **out, const lade_stack *stack, const lade_tier *tier,
                            lade_key path, lade_error *err)
 {

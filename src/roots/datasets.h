@@ -26,6 +26,9 @@ lade_status lade_context_next_catalog(lade_catalog **out, lade_root **root, lade
  * installed and could hold it, or NULL. */
 lade_part *lade_stack_absent_part(const lade_stack *stack, const char *path);
 
+/* Adds to the words of a miss that a faulty manifest, if the root has one, may be the cause. */
+void lade_stack_blame_manifest(lade_buffer *words, const lade_stack *stack);
+
 /* The part that one tier's copy of `path` came from; NULL if that copy is authored. */
 lade_status lade_tier_part(lade_part **out, const lade_stack *stack, const lade_tier *tier,
                            lade_key path, lade_error *err);

@@ -80,6 +80,7 @@ lade_status lade_request_missed(const lade_request *request, bool hint, lade_err
             lade_add_hint(&words, &found);
         lade_near_free(&finder);
     }
+    lade_stack_blame_manifest(&words, request->stack);
     lade_error_set(err, LADE_MISSING, "%s%s does not exist%s", request->stack->root->prefix,
                    request->path.text, lade_buffer_text(&words));
     lade_buffer_free(&words);

@@ -76,6 +76,14 @@ class DeclarationTest(DatasetTest):
         self.assertEqual([d["key"] for d in self.listed(status=1)["datasets"]], ["good"])
         self.lade("pack", status=1)
 
+    def test_a_miss_points_to_a_declaration_that_was_refused(self):
+        self.write({"main.usda": SCENE % "sky/sky.png"})
+        self.declare(self.dataset("sky", "sky.png", png(), required="yes"))
+        for command in (("cat", "sky/sky.png"), ("stage", "main.usda")):
+            self.assertIn("error in Assets.toml", self.lade(*command, status=1).err)
+        self.declare(self.dataset("sky", "sky.png", png(), only_a_warning=1))
+        self.assertNotIn("Assets.toml", self.lade("cat", "other.png", status=1).err)
+
     def test_a_manifest_that_does_not_parse_stops_no_other_read(self):
         self.write({"Assets.toml": "[a]\nurl = \n", "a.txt": "A"})
         self.assertEqual(self.findings(), [("error", "malformed", "Assets.toml", 2)])
