@@ -20,21 +20,45 @@ static lade_status start_file(void *user, const char *path, lade_error *err)
     return started ? LADE_OK : lade_fail_memory(err);
 }
 
-static lade_status report_absent(lade_project *project, const lade_dataset *dataset,
-                                 lade_catalog_entry *entry, lade_error *err)
+static lade_status report_part(lade_project *project, const lade_dataset *dataset, lade_part *part,
+                               lade_severity severity, const lade_error *problem, lade_error *err)
 {
     lade_buffer cause = {.env = project->env}, fix = cause;
-    lade_part_explain(&cause, &fix, &entry->download);
-    lade_error problem;
-    lade_error_set(
-        &problem, LADE_DATASET_MISSING, "the dataset `%s` is required, and %s", dataset->key,
-        dataset->state == LADE_STATE_STALE ? "its install is stale" : "is not installed");
-    bool failed = fix.failed || lade_declaration_report(project->graph->diagnostics,
-                                                        entry->declaration, dataset->manifest,
-                                                        LADE_SEVERITY_ERROR, &problem, fix.data);
+    lade_part_explain(&cause, &fix, part);
+    bool failed =
+        fix.failed || lade_declaration_report(project->graph->diagnostics, part->entry->declaration,
+                                              dataset->manifest, severity, problem, fix.data);
     lade_buffer_free(&cause);
     lade_buffer_free(&fix);
     return failed ? lade_fail_memory(err) : LADE_OK;
+}
+
+static const char *why_absent(lade_dataset_state state)
+{
+    return state == LADE_STATE_STALE       ? "its install is stale"
+           : state == LADE_STATE_INSTALLED ? "is installed only in the old pack, which is not read"
+                                           : "is not installed";
+}
+
+/* `files` is how many of a required dataset's will ship. */
+static lade_status report_shortfall(lade_project *project, const lade_dataset *dataset,
+                                    lade_catalog_entry *entry, size_t files, lade_error *err)
+{
+    lade_error problem;
+    bool installed = dataset->state == LADE_STATE_INSTALLED;
+    if (installed && lade_part_is_skipped(&entry->output)) {
+        lade_error_set(
+            &problem, LADE_DATASET_MISSING,
+            "the dataset `%s` is required, and lacks %s: the process kind `%s` is unknown",
+            dataset->key, dataset->output, dataset->kind);
+        return report_part(project, dataset, &entry->output,
+                           files ? LADE_SEVERITY_WARNING : LADE_SEVERITY_ERROR, &problem, err);
+    }
+    if (installed && files)
+        return LADE_OK;
+    lade_error_set(&problem, LADE_DATASET_MISSING, "the dataset `%s` is required, and %s",
+                   dataset->key, why_absent(dataset->state));
+    return report_part(project, dataset, &entry->download, LADE_SEVERITY_ERROR, &problem, err);
 }
 
 static lade_status start_dataset(starter *s, const lade_dataset *dataset, lade_catalog_entry *entry,
@@ -53,10 +77,7 @@ static lade_status start_dataset(starter *s, const lade_dataset *dataset, lade_c
         lade_stack_walk_part(&downloaded, stack, &entry->download, start_file, s, err);
     if (!status)
         status = lade_stack_walk_part(&processed, stack, &entry->output, start_file, s, err);
-    /* One that only an old data.pak has is installed for a read, and has no files here. */
-    if (status || (dataset->state == LADE_STATE_INSTALLED && downloaded + processed))
-        return status;
-    return report_absent(project, dataset, entry, err);
+    return status ? status : report_shortfall(project, dataset, entry, downloaded + processed, err);
 }
 
 static lade_status start_required(lade_project *project, lade_root *root, lade_error *err)

@@ -238,6 +238,22 @@ class PackTest(DatasetTest):
         self.lade("pack", status=1)
         self.assertNotIn("sky/sky.png", self.ships("--allow-missing"))
 
+    def test_a_required_output_that_nobody_made_is_named(self):
+        for output, status in (("made.bin", 0), ("a.bin", 1)):
+            self.declare(self.dataset("a", "a.bin", b"A", dest="a.bin", required=True,
+                                      process={"kind": "heights", "output": output}))
+            self.fetch()
+            self.assertIn(f"lacks {output}: the process kind `heights`",
+                          self.lade("check", status=status).err)
+
+    def test_an_old_pack_does_not_stand_in_for_a_required_dataset(self):
+        self.declare(self.dataset("a", "a.bin", b"A", required=True))
+        self.fetch()
+        self.lade("pack")
+        self.lade("data", "clean")
+        self.assertIn("only in the old pack", self.lade("check", status=1).err)
+        self.assertNotIn("a: verified", self.lade("data", "verify").err)
+
     def test_a_required_dataset_ships_whole_and_counts_as_installed(self):
         self.declare(self.dataset("dem", "dem.tgz", DEM, required=True),
                      self.dataset("spare", "spare.bin", b"S"))
