@@ -78,7 +78,7 @@ typedef struct lade_fetch_options {
 LADE_API lade_status lade_datasets_fetch(lade_diagnostics **out, lade_context *context,
                                          const lade_fetch_options *options, lade_error *err);
 
-/* Hashes the cached files again, and sends no request. `out` is as above.
+/* Hashes the cached or packed files again, and sends no request. `out` is as above.
  * Errors: LADE_CORRUPT; LADE_DATASET_MISSING if a required dataset, or one in `keys`, is not
  *         installed; LADE_MISSING, LADE_CANCELLED, LADE_NO_MEMORY. */
 LADE_API lade_status lade_datasets_verify(lade_diagnostics **out, lade_context *context,

@@ -4,6 +4,7 @@
 #include "fetch/process.h"
 #include "fetch/receipt.h"
 #include "fetch/store.h"
+#include "roots/asset.h"
 #include "roots/datasets.h"
 #include "roots/hold.h"
 #include "roots/root.h"
@@ -38,21 +39,57 @@ static lade_status fetch_one(bool *changed, lade_task *task, lade_catalog_entry 
     return lade_install_dataset(changed, task, err);
 }
 
+typedef struct packed_check {
+    lade_task *task;
+    lade_stack *stack;
+} packed_check;
+
+/* A pack checks whatever is read from it. */
+static lade_status read_through(void *user, const char *path, lade_error *err)
+{
+    const packed_check *check = user;
+    lade_asset asset;
+    lade_status status = lade_asset_open(&asset, check->stack, lade_key_of_string(path), NULL, err);
+    if (status)
+        return status;
+    uint64_t total = asset.file.size;
+    for (uint64_t at = 0; at < total && !status; at += LADE_BLOCK_SIZE) {
+        size_t size = total - at < LADE_BLOCK_SIZE ? (size_t)(total - at) : LADE_BLOCK_SIZE;
+        status = lade_file_read_at(check->task->block, &asset.file, at, size, err);
+        if (!status)
+            status = lade_task_progress(check->task, LADE_STAGE_CHECKING, at + size, total, err);
+    }
+    lade_asset_close(&asset);
+    return status;
+}
+
+static lade_status verify_part(lade_task *task, const lade_part *part, lade_error *err)
+{
+    lade_sha256 source;
+    lade_status status = lade_receipt_check(&source, task, part->placement, true, err);
+    if (status != LADE_MISSING || !part->packed)
+        return status == LADE_MISSING ? LADE_OK : status;
+    packed_check check = {.task = task};
+    size_t count;
+    status = lade_root_snapshot(&check.stack, task->dataset->root, err);
+    if (!status)
+        status = lade_stack_walk_part(&count, check.stack, part, read_through, &check, err);
+    lade_stack_release(check.stack);
+    task->fix = status == LADE_CORRUPT ? "get a fresh copy of the pack" : NULL;
+    return status;
+}
+
 static lade_status verify_one(bool *changed, lade_task *task, lade_catalog_entry *entry,
                               lade_error *err)
 {
     (void)changed;
-    const lade_placement *placements[] = {entry->download.placement, entry->output.placement};
-    lade_status status = LADE_OK;
-    for (size_t i = 0; i < LADE_COUNT(placements) && placements[i] && !status; i++) {
-        lade_sha256 source;
-        status = lade_receipt_check(&source, task, placements[i], true, err);
-        status = status == LADE_MISSING ? LADE_OK : status;
-    }
+    lade_status status = verify_part(task, &entry->download, err);
+    if (!status && entry->output.placement)
+        status = verify_part(task, &entry->output, err);
     bool must_be_there = task->run->options.keys || entry->declaration->required;
     if (!status && must_be_there && task->dataset->state != LADE_STATE_INSTALLED)
         status = lade_fail(err, LADE_DATASET_MISSING, "it is not installed");
-    if (status == LADE_CORRUPT || status == LADE_DATASET_MISSING) {
+    if (!task->fix && (status == LADE_CORRUPT || status == LADE_DATASET_MISSING)) {
         snprintf(task->block, LADE_BLOCK_SIZE, "run `lade data fetch %s`", task->dataset->key);
         task->fix = task->block;
     }

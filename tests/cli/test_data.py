@@ -239,20 +239,23 @@ class PackTest(DatasetTest):
         self.assertNotIn("sky/sky.png", self.ships("--allow-missing"))
 
     def test_a_required_output_that_nobody_made_is_named(self):
-        for output, status in (("made.bin", 0), ("a.bin", 1)):
-            self.declare(self.dataset("a", "a.bin", b"A", dest="a.bin", required=True,
+        for output, status in (("made.bin", 0), ("dem/a.txt", 1)):
+            self.declare(self.dataset("a", "a.bin", b"A", dest="dem/a.txt", required=True,
                                       process={"kind": "heights", "output": output}))
             self.fetch()
             self.assertIn(f"lacks {output}: the process kind `heights`",
                           self.lade("check", status=status).err)
 
-    def test_an_old_pack_does_not_stand_in_for_a_required_dataset(self):
-        self.declare(self.dataset("a", "a.bin", b"A", required=True))
+    def test_verify_reads_a_dataset_that_only_a_pack_has(self):
+        noise = hashlib.shake_128().digest(4096)
+        self.declare(self.dataset("a", "a.bin", noise, dest="dem/a.txt", required=True))
         self.fetch()
         self.lade("pack")
         self.lade("data", "clean")
-        self.assertIn("only in the old pack", self.lade("check", status=1).err)
-        self.assertNotIn("a: verified", self.lade("data", "verify").err)
+        self.assertIn("a: verified", self.lade("data", "verify").err)
+        pack = (self.game / "data.pak").read_bytes()
+        self.write({"data.pak": pack.replace(noise[99:115], bytes(16))})
+        self.assertIn("error[corrupt]", self.lade("data", "verify", status=1).err)
 
     def test_a_required_dataset_ships_whole_and_counts_as_installed(self):
         self.declare(self.dataset("dem", "dem.tgz", DEM, required=True),
