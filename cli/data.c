@@ -188,6 +188,8 @@ static int run(cli *app, char **args)
         return cli_misuse(app, "'%s' is not list, fetch, verify or clean", args[0]);
     if (args[1] && !actions[at].takes_keys)
         return cli_misuse(app, "data %s takes no key", args[0]);
+    if (cli_value(app, "--scene") && actions[at].run != list) /* or fetch would take them all */
+        return cli_misuse(app, "--scene is for data list, which shows the keys that a scene needs");
     if (cli_flag(app, "--shared") && actions[at].run != clean)
         return cli_misuse(app, "--shared is for data clean; a declaration chooses its own cache");
     /* `pack` takes nothing from an old data.pak, so what only that holds must be fetched too. */

@@ -38,6 +38,7 @@ class DeclarationTest(DatasetTest):
             listed = self.listed("--scene", scene)
             self.assertEqual(([d["need"] for d in listed["datasets"]], listed["held"]),
                              ([need, "optional"], True))
+        self.fetch("--scene", "main.usda", status=2)
         self.fetch("base")
         self.assertIs(self.listed("--scene", "main.usda")["held"], False)
 
