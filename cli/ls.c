@@ -2,6 +2,7 @@
 
 #include "address/url.h"
 #include "project/litter.h"
+#include "roots/datasets.h"
 #include "sources/disk_file.h"
 #include "sources/pack.h"
 
@@ -58,12 +59,16 @@ static int list_target(cli *app, const cli_target *target)
         return cli_fail(app, &err);
     lade_tree_visitor visitor = {.enters = enters, .visit = print_entry};
     lade_status status = lade_stack_walk(stack, target->path, &visitor, &err);
-    lade_stack_release(stack);
     if (status == LADE_MISSING) {
         status = lade_root_stat(NULL, target->root, target->path, &err);
         if (!status)
             cli_print_line(target->path);
     }
+    lade_part *absent =
+        status == LADE_MISSING ? lade_stack_absent_part_in(stack, target->path) : NULL;
+    if (absent)
+        lade_fail_absent(absent, target->root->prefix, target->path, &err);
+    lade_stack_release(stack);
     return status ? cli_fail_at(app, target, &err) : CLI_DONE;
 }
 

@@ -148,7 +148,5 @@ lade_part *lade_project_absent_part(const lade_project *project, const char *pat
     if (lade_path_normalize(&path, pattern, LADE_BACKSLASH_SEPARATES, NULL))
         return NULL;
     lade_part *part = lade_stack_absent_part(project->view, path.text);
-    return part || !lade_path_push(&path, "*", 1)
-               ? part
-               : lade_stack_absent_part(project->view, path.text);
+    return part ? part : lade_stack_absent_part_in(project->view, path.text);
 }

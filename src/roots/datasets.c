@@ -184,6 +184,13 @@ lade_part *lade_stack_absent_part(const lade_stack *stack, const char *path)
                : NULL;
 }
 
+lade_part *lade_stack_absent_part_in(const lade_stack *stack, const char *folder)
+{
+    lade_path inside;
+    return lade_path_child(&inside, folder, "*") ? lade_stack_absent_part(stack, inside.text)
+                                                 : NULL;
+}
+
 void lade_stack_blame_manifest(lade_buffer *words, const lade_stack *stack)
 {
     const lade_catalog *catalog = stack->catalog;

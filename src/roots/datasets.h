@@ -26,6 +26,9 @@ lade_status lade_context_next_catalog(lade_catalog **out, lade_root **root, lade
  * installed and could hold it, or NULL. */
 lade_part *lade_stack_absent_part(const lade_stack *stack, const char *path);
 
+/* The same for what may be a folder, in or of such a part. */
+lade_part *lade_stack_absent_part_in(const lade_stack *stack, const char *folder);
+
 /* Adds to the words of a miss that a faulty manifest, if the root has one, may be the cause. */
 void lade_stack_blame_manifest(lade_buffer *words, const lade_stack *stack);
 

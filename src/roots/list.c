@@ -1,6 +1,7 @@
 /* The public calls that list a folder or match a pattern. */
 #include "address/glob.h"
 #include "base/names.h"
+#include "roots/datasets.h"
 #include "roots/request.h"
 #include "roots/root.h"
 
@@ -33,10 +34,12 @@ static lade_status list_folder(gathering *g, const lade_request *request, lade_e
             status = gather(g, entry->name, entry->type == LADE_ENTRY_FOLDER ? "/" : "", err);
     }
     lade_listing_free(&listing);
-    if (status == LADE_MISSING)
-        return lade_fail(err, LADE_MISSING, "there is no folder %s%s", request->stack->root->prefix,
-                         request->path.text);
-    return status;
+    if (status != LADE_MISSING)
+        return status;
+    const char *prefix = request->stack->root->prefix, *folder = request->path.text;
+    lade_part *absent = lade_stack_absent_part_in(request->stack, folder);
+    return absent ? lade_fail_absent(absent, prefix, folder, err)
+                  : lade_fail(err, LADE_MISSING, "there is no folder %s%s", prefix, folder);
 }
 
 static bool is_shown(const gathering *g, const char *path)

@@ -77,6 +77,11 @@ class DeclarationTest(DatasetTest):
         self.assertEqual([d["key"] for d in self.listed(status=1)["datasets"]], ["good"])
         self.lade("pack", status=1)
 
+    def test_listing_an_absent_dataset_says_how_to_fetch_it(self):
+        self.declare(self.dataset("dem", "dem.tgz", DEM))
+        for folder in ("dem", "dem/deep"):
+            self.assertIn("lade data fetch dem", self.lade("ls", folder, status=1).err)
+
     def test_a_miss_points_to_a_declaration_that_was_refused(self):
         self.write({"main.usda": SCENE % "sky/sky.png"})
         self.declare(self.dataset("sky", "sky.png", png(), required="yes"))
