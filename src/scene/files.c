@@ -2,6 +2,7 @@
 
 #include "formats/image/image.h"
 #include "roots/resolve.h"
+#include "sources/folder.h"
 
 bool lade_scene_header_fits(const char *path, const void *head, size_t size, bool is_whole)
 {
@@ -167,9 +168,22 @@ bool lade_scene_is_model(const char *authored)
     return start && lade_word_in(authored + start, end - start, "gltf glb");
 }
 
+/* A layer that is named by its place in Mods/ sees the game through that mod, as the walk did. */
+static const lade_node *target_through_mod(const lade_scene_file *from, const char *authored)
+{
+    const lade_scene_link *link =
+        lade_path_in_mod(from->node->path) ? lade_scene_link_of(from, authored) : NULL;
+    return link && !(link->edge->flags & LADE_REFERENCE_TILES) ? link->edge->to : NULL;
+}
+
 static lade_status add_address(lade_buffer *out, const lade_scene_file *from, const char *authored,
                                lade_error *err)
 {
+    const lade_node *target = target_through_mod(from, authored);
+    if (target) {
+        lade_buffer_add_format(out, "%s%s", target->owner->root->prefix, target->path);
+        return out->failed ? lade_fail_memory(err) : LADE_OK;
+    }
     lade_buffer bare = {.env = out->env};
     size_t length = lade_usd_asset_length(authored);
     if (authored[length]) {

@@ -139,6 +139,15 @@ class Assets(StageTest):
                          {"a": "lunco://parts/a.png", "b": "twin://Game/b.png"})
         self.assertEqual(self.problems, [("warning", "missing")])  # no prim needs gone.png
 
+    def test_a_layer_named_inside_its_mod_gets_the_addresses_that_exist(self):
+        self.write({"base.png": png(), "base.glb": GLB, "Mods/m/own.png": png(),
+                    "Mods/m/a.usda": usda('def "P" (payload = @base.glb@) '
+                                          '{ asset a = @base.png@; asset b = @own.png@ }')})
+        prim, = self.lade("stage", "Mods/m/a.usda", "--json").json["prims"]
+        self.assertEqual(prim["assets"],
+                         {"a": "twin://Game/base.png", "b": "twin://Game/Mods/m/own.png"})
+        self.assertTrue(prim["model"]["loaded"])
+
     def test_a_bad_one_is_an_error_on_its_prim_and_the_stage_stands(self):
         self.write({"bad.png": "no image", "Rock.png": png(), "bad.usda": "no layer"})
         for value, code in [("gone.png", "missing"), ("rock.png", "case-mismatch"),
