@@ -53,7 +53,8 @@ lade_part *lade_catalog_absent_part(lade_catalog *catalog, lade_key path)
     lade_claims claims = {.catalog = catalog, .path = path};
     lade_part *part;
     lade_mutex_lock(&catalog->mutex);
-    while ((part = lade_claims_next(&claims)) && is_available(part))
+    while ((part = lade_claims_next(&claims)) && !lade_part_has_cached(part, path) &&
+           is_available(part))
         continue;
     lade_mutex_unlock(&catalog->mutex);
     return part;

@@ -5,7 +5,8 @@
 
 #include "datasets/catalog.h"
 
-/* For a path that every source has missed: the part that is not installed and could hold it. */
+/* For a path that every source has missed: the part that is not installed and could hold it.
+ * One that has the path now was installed since the miss, and so counts too. */
 lade_part *lade_catalog_absent_part(lade_catalog *catalog, lade_key path);
 
 /* As of the last look: whether it is cached or wholly packed, and whether it is an output that

@@ -50,6 +50,12 @@ static lade_status load_install(lade_part *part, bool look_again, lade_error *er
     return LADE_OK;
 }
 
+bool lade_part_has_cached(lade_part *part, lade_key path)
+{
+    return part->cached && !load_install(part, false, NULL) &&
+           lade_table_find(&part->install->files, path);
+}
+
 static lade_status install_of(const lade_install **out, lade_part *part, bool look_again,
                               lade_error *err)
 {

@@ -20,6 +20,9 @@ lade_status lade_installed_list(lade_source *source, const char *folder, lade_vi
  */
 int lade_part_probe(lade_part *part);
 
+/* Whether the part was in the cache at the last look, with `path`. The caller holds the mutex. */
+bool lade_part_has_cached(lade_part *part, lade_key path);
+
 /* Valid as long as the catalog. LADE_MISSING, with `err` untouched, if it is not in the cache. */
 lade_status lade_part_install(const lade_install **out, lade_part *part, lade_error *err);
 

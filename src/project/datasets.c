@@ -148,5 +148,7 @@ lade_part *lade_project_absent_part(const lade_project *project, const char *pat
     if (lade_path_normalize(&path, pattern, LADE_BACKSLASH_SEPARATES, NULL))
         return NULL;
     lade_part *part = lade_stack_absent_part(project->view, path.text);
-    return part ? part : lade_stack_absent_part_in(project->view, path.text);
+    return part && !lade_part_is_available(part)
+               ? part
+               : lade_stack_absent_part_in(project->view, path.text);
 }

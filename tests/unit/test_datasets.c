@@ -1,4 +1,6 @@
 #include "roots/context.h"
+#include "roots/datasets.h"
+#include "roots/root.h"
 #include "support/packs.h"
 #include "support/spy.h"
 
@@ -287,6 +289,23 @@ static void reads_go_on_while_a_dataset_comes_and_goes(void **state)
     }
 }
 
+static void a_miss_just_before_an_install_is_still_the_datasets(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM);
+    game g = must_open(f, 0);
+    lade_stack *stack;
+    uint64_t size;
+    assert_ok(lade_root_snapshot(&stack, g.root, &err));
+    assert_int_equal(lade_stack_stat(&size, stack, lade_key_of_string("dem/c.txt"), NULL),
+                     LADE_MISSING);
+    assert_ok(fetch(&g, NULL, &err));
+    assert_non_null(lade_stack_absent_part(stack, "dem/c.txt"));
+    assert_null(lade_stack_absent_part(stack, "dem/never.txt"));
+    lade_stack_release(stack);
+    lade_context_destroy(g.context);
+}
+
 static void a_mount_follows_what_others_install_and_remove(void **state)
 {
     fixture *f = *state;
@@ -561,6 +580,7 @@ int main(void)
         WITH_FIXTURE(a_required_dataset_holds_while_its_root_is_open),
         WITH_FIXTURE(a_scene_holds_while_it_is_loaded),
         WITH_FIXTURE(reads_go_on_while_a_dataset_comes_and_goes),
+        WITH_FIXTURE(a_miss_just_before_an_install_is_still_the_datasets),
         WITH_FIXTURE(a_mount_follows_what_others_install_and_remove),
         WITH_FIXTURE(release_lookups_make_no_system_call),
         WITH_FIXTURE(a_thousand_declarations_cost_one_read),
