@@ -78,12 +78,14 @@ class LadeResolver final : public ArResolver
         lade_bytes document{}, address{};
         lade_error err;
         lade_status status = lade_open_path(
-            &document, context, anchor ? anchor.GetPathString().c_str() : reference.c_str(), nullptr, &err);
+            &document, context, anchor ? anchor.GetPathString().c_str() : reference.c_str(),
+            nullptr, &err);
         if (!status && !anchor)
             return take_text(document);
         if (!status)
-            status = lade_asset_source_relative_uri(
-                &address, context, static_cast<const char *>(document.data), reference.c_str(), &err);
+            status = lade_asset_source_relative_uri(&address, context,
+                                                    static_cast<const char *>(document.data),
+                                                    reference.c_str(), &err);
         lade_bytes_free(&document);
         return status ? refuse(reference, err.message) : take_text(address);
     }
@@ -116,8 +118,9 @@ class LadeResolver final : public ArResolver
             TF_RUNTIME_ERROR("lade: %s", err.message);
             return nullptr;
         }
-        std::shared_ptr<const char> buffer(static_cast<const char *>(bytes.data),
-                                           [bytes](const char *) mutable { lade_bytes_free(&bytes); });
+        std::shared_ptr<const char> buffer(
+            static_cast<const char *>(bytes.data),
+            [bytes](const char *) mutable { lade_bytes_free(&bytes); });
         return ArInMemoryAsset::FromBuffer(buffer, bytes.size);
     }
 
@@ -128,7 +131,8 @@ class LadeResolver final : public ArResolver
         return false;
     }
 
-    std::shared_ptr<ArWritableAsset> _OpenAssetForWrite(const ArResolvedPath &, WriteMode) const override
+    std::shared_ptr<ArWritableAsset> _OpenAssetForWrite(const ArResolvedPath &,
+                                                        WriteMode) const override
     {
         return nullptr;
     }

@@ -35,7 +35,8 @@ class Lua54(support.ProjectTest):
     def test_an_error_is_nil_message_and_code(self):
         self.write({"A.txt": ""})
         lines = self.lua("print(lade.read('a.txt')) print(lade.list('../up')) print(lade.stat('/etc'))\n"
-                         "print(asset_source_relative_uri('bare', 'x')) close_root() print(lade.read('A.txt'))")
+                         "print(asset_source_relative_uri('bare', 'x'))\n"
+                         "close_root() print(lade.read('A.txt'))")
         self.assertEqual([(line.split("\t")[0], line.split("\t")[2]) for line in lines],
                          [("nil", code) for code in
                           ("missing", "escapes-root", "not-portable", "bad-address", "retired")])

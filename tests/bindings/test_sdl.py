@@ -15,7 +15,8 @@ NIGHT, GRASS, SNOW = 0x2B2238, 0x7CC05A, 0xEEF4FA
 class Sdl(support.ProjectTest):
     def setUp(self):
         super().setUp()
-        self.env.update(SDL_AUDIODRIVER="dummy", SDL_RENDER_DRIVER="software", SDL_FRAMEBUFFER_ACCELERATION="0")
+        self.env.update(SDL_AUDIODRIVER="dummy", SDL_RENDER_DRIVER="software",
+                        SDL_FRAMEBUFFER_ACCELERATION="0")
 
     def load(self, kind, path, status=0):
         result = self.run_lade("game.pak", kind, f"twin://Game/{path}", program=PROGRAMS / "sdl_loader",
@@ -62,8 +63,8 @@ class Sdl(support.ProjectTest):
         self.run_lade("-C", GAME, "pack", "--out", release / "data.pak")
         self.run_lade("-C", GAME, "pack", "--identity", "--out", release / "identity.pak")
         ours, theirs = os.pipe()
-        self.start("Xvfb", "-displayfd", str(theirs), "-nolisten", "tcp", "-noreset", "-screen", "0", "960x576x24",
-                   "-fbdir", self.top, pass_fds=[theirs], stderr=subprocess.DEVNULL)
+        self.start("Xvfb", "-displayfd", str(theirs), "-nolisten", "tcp", "-noreset", "-screen", "0",
+                   "960x576x24", "-fbdir", self.top, pass_fds=[theirs], stderr=subprocess.DEVNULL)
         os.close(theirs)
         with os.fdopen(ours) as pipe:
             self.env.update(DISPLAY=f":{int(pipe.readline())}", SDL_VIDEODRIVER="x11",
