@@ -24,6 +24,9 @@ add_library(lade_static STATIC $<TARGET_OBJECTS:lade_objects>)
 lade_public_library(lade_static runtime_static lade)
 target_link_libraries(lade_static PUBLIC ${runtime_dependencies})
 
+if(EMSCRIPTEN) # which has no shared libraries
+    return()
+endif()
 add_library(lade_shared SHARED $<TARGET_OBJECTS:lade_objects>)
 lade_public_library(lade_shared runtime lade)
 target_link_libraries(lade_shared PRIVATE ${runtime_dependencies})

@@ -121,6 +121,10 @@ lade_status lade_os_status(int error)
         return LADE_EXISTS;
     case ENOMEM:
         return LADE_NO_MEMORY;
+#ifdef ESTALE
+    case ESTALE:
+        return LADE_CHANGED;
+#endif
     default:
         return LADE_IO;
     }

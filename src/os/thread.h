@@ -7,6 +7,8 @@
 #ifdef _WIN32
 /* The sizes of SRWLOCK, CONDITION_VARIABLE and HANDLE, without windows.h. */
 typedef void *lade_mutex, *lade_condition, *lade_native_thread;
+#elif defined(__EMSCRIPTEN__)
+typedef char lade_mutex, lade_condition, lade_native_thread;
 #else
 #include <pthread.h>
 typedef pthread_mutex_t lade_mutex;

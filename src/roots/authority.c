@@ -85,6 +85,13 @@ lade_root *lade_context_authority(lade_context *context, const lade_address *add
     return root;
 }
 
+#ifdef __EMSCRIPTEN__
+#define NO_LIBRARY "no engine library is mounted; mount one with the option library: true"
+#else
+#define NO_LIBRARY                                                                                 \
+    "no engine library is mounted or installed; name one with --library or LUNCO_ASSET_ROOT"
+#endif
+
 static lade_status mount_default_library(lade_root **out, lade_context *context, lade_error *err)
 {
     lade_buffer named = {.env = &context->env};
@@ -96,9 +103,7 @@ static lade_status mount_default_library(lade_root **out, lade_context *context,
                                   &options, err);
     lade_buffer_free(&named);
     if (status == LADE_MISSING && !is_named)
-        return lade_fail(err, LADE_MISSING,
-                         "no engine library is mounted or installed; name one with --library or "
-                         "LUNCO_ASSET_ROOT");
+        return lade_fail(err, LADE_MISSING, NO_LIBRARY);
     return status && is_named ? lade_fail_in(err, status, "LUNCO_ASSET_ROOT") : status;
 }
 

@@ -1,0 +1,48 @@
+#include "os/system.h"
+
+#include "os/web/imports.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+size_t lade_processor_count(void)
+{
+    return 1;
+}
+
+uint64_t lade_clock_ns(void)
+{
+    return (uint64_t)(lade_js_now_ms() * 1e6);
+}
+
+/* Only a page that is cross-origin isolated has a way to block. */
+void lade_sleep_ms(unsigned milliseconds)
+{
+    double end = lade_js_now_ms() + milliseconds;
+    while (lade_js_now_ms() < end)
+        continue;
+}
+
+bool lade_environment_get(lade_buffer *out, const char *name)
+{
+    (void)out, (void)name;
+    return false;
+}
+
+size_t lade_system_root_length(const char *path)
+{
+    size_t length = strlen(LADE_OPFS_ROOT);
+    return strncmp(path, LADE_OPFS_ROOT, length) == 0 ? length : 0;
+}
+
+void lade_system_reason(char *out, size_t size, int error)
+{
+    const char *stale = "it was rewritten or removed; refresh its root, or mount a pack again";
+    snprintf(out, size, "%s", error == ESTALE ? stale : strerror(error));
+}
+
+void lade_start_writeback(lade_fd fd, uint64_t offset, uint64_t size)
+{
+    (void)fd, (void)offset, (void)size;
+}
