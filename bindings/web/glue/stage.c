@@ -1,0 +1,158 @@
+/* USD scenes. */
+#include "model.h"
+
+static void put_prim_model(const lade_prim_model *model)
+{
+    if (!begin_shared("model", model))
+        return;
+    put_text("address", model->address);
+    put_text("mode", model->mode == LADE_ASSET_MODE_MESH ? "mesh" : "scene");
+    put_text("label", model->label);
+    put_text("error", model->status ? lade_status_name(model->status) : NULL);
+    lade_web_put_model("file", model->file);
+    lade_web_put_model_scene("scene", model->scene);
+    lade_web_put_primitive("primitive", model->primitive);
+    end();
+}
+
+static void put_prim(const lade_prim *prim)
+{
+    static const char *const specifiers[] = {"def", "over", "class"};
+    begin_object(NULL);
+    put_text("path", prim->path);
+    put_text("name", prim->name);
+    put_text("type", prim->type);
+    put_text("specifier", specifiers[prim->specifier]);
+    put_bool("active", prim->active);
+    put_bool("instance", prim->instance);
+    put_bool("hidden", prim->hidden);
+    put_prim_model(prim->model);
+    end();
+}
+
+static bool decide(void *allow, const lade_diagnostics *gaps)
+{
+    (void)gaps;
+    return *(bool *)allow;
+}
+
+EXPORT(loadStage, lade_context *context, const char *address, bool check_images, bool has_policy,
+       bool allow_gaps)
+{
+    lade_stage_options options = {.size = sizeof options,
+                                  .flags = check_images ? LADE_STAGE_CHECK_IMAGES : 0,
+                                  .allow_gaps = has_policy ? decide : NULL,
+                                  .allow_gaps_user = &allow_gaps};
+    lade_stage *stage;
+    lade_diagnostics *refusal = NULL;
+    lade_error err;
+    lade_status status = lade_stage_load(&stage, &refusal, context, address, &options, &err);
+    if (!lade_web_check_document(status, &err, refusal))
+        return;
+    begin_object(NULL);
+    lade_web_put_handle("handle", stage);
+    lade_web_put_diagnostics("diagnostics", lade_stage_diagnostics(stage));
+    begin_list("prims");
+    for (const lade_prim *prim = lade_stage_find(stage, "/"); (prim = lade_prim_next(prim));)
+        put_prim(prim);
+    end();
+    end();
+}
+
+EXPORT(closeStage, lade_stage *stage)
+{
+    lade_stage_free(stage);
+}
+
+/* The functions below are given only the paths that loadStage gave. */
+
+EXPORT(primSpecs, const lade_stage *stage, const char *path)
+{
+    const lade_prim *prim = lade_stage_find(stage, path);
+    begin_list(NULL);
+    for (size_t i = 0; i < prim->spec_count; i++) {
+        const char *layer;
+        lade_bytes spec;
+        lade_error err;
+        if (!lade_web_check(lade_prim_spec(&layer, &spec, prim, i, &err), &err))
+            return;
+        begin_object(NULL);
+        put_text("layer", layer);
+        put_text("path", spec.data);
+        end();
+        lade_bytes_free(&spec);
+    }
+    end();
+}
+
+EXPORT(primSchemas, const lade_stage *stage, const char *path)
+{
+    lade_names *names;
+    lade_error err;
+    lade_web_give_names(lade_prim_schemas(&names, lade_stage_find(stage, path), &err), &names,
+                        &err);
+}
+
+EXPORT(primAttributes, const lade_stage *stage, const char *path, const char *type)
+{
+    lade_names *names;
+    lade_error err;
+    lade_web_give_names(lade_prim_attributes(&names, lade_stage_find(stage, path), type, &err),
+                        &names, &err);
+}
+
+static void put_values(const lade_attribute *attribute)
+{
+    size_t count = attribute->count * attribute->width;
+    if (attribute->integers) {
+        put_array("values", ELEMENT_I64, attribute->integers, count);
+    } else if (attribute->reals) {
+        put_array("values", ELEMENT_F64, attribute->reals, count);
+    } else {
+        begin_list("values");
+        for (size_t i = 0; i < count; i++)
+            put_text(NULL, attribute->strings[i]);
+        end();
+    }
+}
+
+EXPORT(primAttribute, const lade_stage *stage, const char *path, const char *name)
+{
+    lade_attribute *attribute;
+    lade_error err;
+    if (!lade_web_check(lade_prim_attribute(&attribute, lade_stage_find(stage, path), name, &err),
+                        &err))
+        return;
+    begin_object(NULL);
+    put_text("type", attribute->type);
+    put_text("layer", attribute->layer);
+    put_bool("isArray", attribute->is_array);
+    put_number("width", attribute->width);
+    put_values(attribute);
+    end();
+    lade_attribute_free(attribute);
+}
+
+EXPORT(primReadAsset, const lade_stage *stage, const char *path, const char *name)
+{
+    lade_bytes bytes;
+    lade_error err;
+    lade_web_give_bytes(lade_prim_read_asset(&bytes, lade_stage_find(stage, path), name, &err),
+                        &bytes, &err);
+}
+
+EXPORT(closure, lade_context *context, const char *address)
+{
+    lade_closure *closure;
+    lade_error err;
+    if (!lade_web_check(lade_closure_find(&closure, context, address, &err), &err))
+        return;
+    begin_object(NULL);
+    begin_list("files");
+    for (size_t i = 0; i < lade_closure_count(closure); i++)
+        put_text(NULL, lade_closure_at(closure, i)->address);
+    end();
+    lade_web_put_diagnostics("diagnostics", lade_closure_diagnostics(closure));
+    end();
+    lade_closure_free(closure);
+}

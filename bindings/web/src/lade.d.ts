@@ -1,0 +1,390 @@
+/** Starts a Worker that holds the library. Contexts share nothing. */
+export function createContext(options?: ContextOptions): Promise<Context>;
+
+/** A cell of a sheet's grid, counting along each row from 0. */
+export function sheetCell(sheet: Sheet, index: number): Rect | null;
+
+/** What every promise here rejects with, unless its own signal aborted it. */
+export class LadeError extends Error {
+  readonly code: ErrorCode;
+  /** Every problem that was found, if a scene, a sheet or the ids failed to load. */
+  readonly diagnostics: Diagnostic[];
+}
+
+/** The codes that the command prints. More may be added. */
+export type ErrorCode =
+  | "missing" | "case-mismatch" | "escapes-root" | "not-portable" | "bad-address" | "retired"
+  | "malformed" | "unsupported" | "denied" | "limit" | "cycle" | "corrupt" | "changed"
+  | "wrong-key" | "bad-signature" | "dataset-missing" | "sprite-bounds" | "no-memory" | "io"
+  | "bad-argument" | "key-needed" | "wrong-role" | "ambiguous" | "bad-header" | "conflict"
+  | "network" | (string & {});
+
+export interface Diagnostic {
+  severity: "error" | "warning";
+  code: ErrorCode;
+  /** The address of the document at fault. */
+  file: string;
+  /** From 1; 0 for a binary file or the file as a whole. */
+  line: number;
+  column: number;
+  /** The reference as it was authored. */
+  target: string;
+  message: string;
+  fix: string;
+}
+
+export interface ContextOptions {
+  /** Where `lade.wasm` is, if not beside the module. */
+  wasm?: string | URL;
+  /** Milliseconds that one request may take, for each MiB that it asks for. 30,000 by default. */
+  timeout?: number;
+  limits?: Limits;
+}
+
+/** Past any of these comes the error `limit`. */
+export interface Limits {
+  /** One whole-file read. Streams have no limit. */
+  readBytes?: number;
+  /** One manifest, layer or other file that is parsed. */
+  documentBytes?: number;
+  /** In one listing, archive or closure. */
+  files?: number;
+  layers?: number;
+  prims?: number;
+}
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export interface ReadOptions {
+  /** Rejects the promise at once, and drops the read if it has not started. */
+  signal?: AbortSignal;
+}
+
+/** On a context each `name` is an address, and on a root a path. Neither is percent-encoded. */
+export interface Reader {
+  read(name: string, options?: ReadOptions): Promise<Bytes>;
+  /** Less any BOM. `malformed` if the file is not UTF-8. */
+  readText(name: string, options?: ReadOptions): Promise<string>;
+  /** The file's size. */
+  stat(name: string): Promise<number>;
+  /** The names directly in a folder, sorted. A folder's ends in `/`. */
+  list(folder: string): Promise<string[]>;
+  /** `*`, `?` and `[a-z]` stay within a name, and `**` crosses folders. */
+  glob(pattern: string): Promise<string[]>;
+  /** For reading a large file in pieces. The stream outlives its root; close it. */
+  open(name: string): Promise<Stream>;
+}
+
+export interface Stream {
+  readonly size: number;
+  /** Fewer than `length` bytes only at the end of the file. */
+  read(position: number, length: number): Promise<Bytes>;
+  close(): Promise<void>;
+}
+
+export interface Context extends Reader {
+  /**
+   * A URL, which may be relative to the page: loose files if it ends in `/`, and else one pack.
+   * Or `opfs:/PATH`, a folder or a pack in the origin's private file system.
+   */
+  mount(location: string | URL, options?: MountOptions): Promise<Root>;
+  /** The address that `relative` means in the document at the address `document`. */
+  relativeUri(document: string, relative: string): Promise<string>;
+  /** Composes a USD scene and loads its models. Close the stage when it is no longer needed. */
+  loadStage(address: string, options?: StageOptions): Promise<Stage>;
+  /** A `.gltf` or `.glb` file. */
+  loadModel(address: string): Promise<Model>;
+  /** Reads a file and all that it refers to into its root's cache, as far as that has room. */
+  prefetch(address: string): Promise<void>;
+  /** The addresses of a file, of all that it refers to, and so on. */
+  closure(address: string): Promise<{ files: string[]; diagnostics: Diagnostic[] }>;
+  /** Stops the Worker. Every call, made or to come, fails as `retired`. */
+  destroy(): void;
+}
+
+/** 32 bytes, or the text of the file that `lade keygen` wrote. */
+export type Key = Uint8Array | string;
+
+export interface MountOptions {
+  /** Ids to activate, the last winning. */
+  mods?: readonly string[];
+  /** The locations of further packs, the first winning. */
+  packs?: readonly (string | URL)[];
+  /** Decrypts the packs. With it a plain pack is refused, unless it is a mod. */
+  key?: Key;
+  /** Only packs that this key signed are served. */
+  publicKey?: Key;
+  /** With `publicKey`, serve these too. */
+  unsignedLoose?: boolean;
+  unsignedMods?: boolean;
+  /** By default `identity.pak` in an OPFS folder. A server is never searched for one. */
+  identityPack?: string | URL;
+  identityKey?: Key;
+  identityPublicKey?: Key;
+  /** For development: an identity read looks at the loose files first. */
+  looseIdentity?: boolean;
+  /** Mount the engine's library, `lunco://`. */
+  library?: boolean;
+  /** For loose files on a server: take the name from `twin.toml`, not from the URL. */
+  remoteManifest?: boolean;
+  /** The loose files will not change: cache a server's, and index OPFS's once. */
+  release?: boolean;
+  /** Memory for the bytes of each URL. 64 MiB by default. */
+  cacheBytes?: number;
+}
+
+export interface Root extends Reader {
+  /** Its authority: `twin://NAME/`. */
+  readonly name: string;
+  address(path: string): Promise<string>;
+  /** Reads from the identity pack and from nothing else. */
+  readIdentity(path: string): Promise<Bytes>;
+  /** The active mods in their order, then the others by id. */
+  mods(): Promise<Mod[]>;
+  /** Makes these the active mods, each after its dependencies. All or nothing. */
+  setMods(ids: readonly string[]): Promise<void>;
+  /** Every copy of a file, the one that a read takes first. */
+  copies(path: string): Promise<Copy[]>;
+  readCopy(path: string, index: number): Promise<Bytes>;
+  /** The sheets of `Assets/Metadata/spritesheets.toml`, a file like it, or one descriptor. */
+  sheets(path?: string): Promise<Sheet[]>;
+  ids(): Promise<Id[]>;
+  /** Looks at an OPFS folder's loose files again, after the page has changed them. */
+  refresh(): Promise<void>;
+  /** From now on the root and its addresses answer `retired`. */
+  close(): Promise<void>;
+}
+
+export interface Mod {
+  id: string;
+  name: string;
+  version: string;
+  dependencies: string[];
+  location: string;
+  active: boolean;
+  /** Why it cannot be opened. */
+  problem: string | null;
+}
+
+export interface Copy {
+  kind: "mod" | "loose" | "dataset" | "packed-mod" | "pack";
+  /** The folder, archive or pack that holds it. */
+  source: string;
+  mod: string;
+  size: number;
+}
+
+export interface Id {
+  number: number;
+  /** "sprites.player" */
+  name: string;
+  /** The file need not exist. */
+  address: string;
+}
+
+/** In pixels, from the image's top left corner. */
+export interface Rect {
+  x: number;
+  y: number;
+  w: number;
+  h: number;
+}
+
+export interface Sprite {
+  name: string;
+  rect: Rect;
+  pivotX: number;
+  pivotY: number;
+  trimmed: boolean;
+  tags: string[];
+}
+
+export interface Animation {
+  name: string;
+  frames: Rect[];
+  /** Those of the frames, in a descriptor; else empty. */
+  sprites: Sprite[];
+  /** One speed, said both ways; 0 if it has none. */
+  fps: number;
+  frameDurationMs: number;
+  flipX: boolean;
+}
+
+export interface Sheet {
+  id: string;
+  kind: string;
+  isTileset: boolean;
+  /** Its address. */
+  image: string;
+  imageWidth: number;
+  imageHeight: number;
+  /** The grid; all 0 in an atlas that does not use one. */
+  tileWidth: number;
+  tileHeight: number;
+  columns: number;
+  rows: number;
+  originX: number;
+  originY: number;
+  paddingX: number;
+  paddingY: number;
+  sprites: Sprite[];
+  animations: Animation[];
+}
+
+export interface StageOptions {
+  /** Whether it may load with arcs' targets absent. By default `twin.toml` decides. */
+  allowGaps?: boolean;
+  /** Read the start of every image too, so that a bad one is in the diagnostics. */
+  checkImages?: boolean;
+}
+
+export interface Stage {
+  /** All of them, depth first. */
+  readonly prims: Prim[];
+  /** A warning for each arc that was left out, and an error for each bad asset or model. */
+  readonly diagnostics: Diagnostic[];
+  find(path: string): Prim | null;
+  /** Frees it in the Worker. The prims' fields stay; their calls answer `retired`. */
+  close(): Promise<void>;
+}
+
+export interface PrimData {
+  readonly path: string;
+  readonly name: string;
+  readonly type: string;
+  readonly specifier: "def" | "over" | "class";
+  readonly active: boolean;
+  readonly instance: boolean;
+  /** A placeholder whose model has loaded. */
+  readonly hidden: boolean;
+  readonly model: PrimModel | null;
+}
+
+export interface Prim extends PrimData {
+  readonly parent: Prim | null;
+  readonly children: Prim[];
+  /** The specs that make it up, the strongest first. */
+  specs(): Promise<{ layer: string; path: string }[]>;
+  schemas(): Promise<string[]>;
+  /** The names of those that have a default value; with a `type`, only those declared so. */
+  attributes(type?: string): Promise<string[]>;
+  attribute(name: string): Promise<Attribute>;
+  /** The file that an `asset` attribute names. */
+  readAsset(name: string): Promise<Bytes>;
+}
+
+export interface Attribute {
+  /** As declared: "double3", "token[]". */
+  type: string;
+  /** The address of the layer that wrote it. */
+  layer: string;
+  isArray: boolean;
+  /** Components in each element. */
+  width: number;
+  /** Bools are integers, and assets are addresses. */
+  values: BigInt64Array | Float64Array | string[];
+}
+
+/** The glTF file that a prim references, and the part of it that the prim asks for. */
+export interface PrimModel {
+  address: string;
+  mode: "scene" | "mesh";
+  label: string;
+  /** Why it has not loaded; the next three are then null. */
+  error: ErrorCode | null;
+  file: Model | null;
+  scene: ModelScene | null;
+  primitive: Primitive | null;
+}
+
+export interface Model {
+  nodes: ModelNode[];
+  meshes: Mesh[];
+  scenes: ModelScene[];
+  /** The default scene, else the first. */
+  scene: ModelScene | null;
+}
+
+export interface ModelScene {
+  name: string;
+  label: string;
+  /** Indexes into the model's `nodes`. */
+  roots: number[];
+}
+
+export interface ModelNode {
+  name: string;
+  /** Indexes into the model's `nodes`. */
+  parent: number | null;
+  children: number[];
+  /** Column by column: to the parent's space, and to the scene's. */
+  local: number[];
+  world: number[];
+  mesh: Mesh | null;
+  light: Light | null;
+}
+
+export interface Mesh {
+  name: string;
+  primitives: Primitive[];
+}
+
+export interface Primitive {
+  label: string;
+  /** WebGL's number: 4 for triangles. */
+  mode: number;
+  positions: Float32Array | null;
+  normals: Float32Array | null;
+  tangents: Float32Array | null;
+  texcoords: [Float32Array | null, Float32Array | null];
+  colors: Float32Array | null;
+  indices: Uint32Array | null;
+  min: number[];
+  max: number[];
+  material: Material | null;
+}
+
+export interface Material {
+  name: string;
+  baseColor: number[];
+  metallic: number;
+  roughness: number;
+  emissive: number[];
+  emissiveStrength: number;
+  normalScale: number;
+  occlusionStrength: number;
+  alpha: "opaque" | "mask" | "blend";
+  alphaCutoff: number;
+  doubleSided: boolean;
+  unlit: boolean;
+  baseColorTexture: Texture | null;
+  metallicRoughnessTexture: Texture | null;
+  normalTexture: Texture | null;
+  occlusionTexture: Texture | null;
+  emissiveTexture: Texture | null;
+}
+
+export interface Texture {
+  /** A file to read, or bytes that were in the model. */
+  image: { name: string; address: string | null; data: Bytes | null; mimeType: string };
+  texcoord: number;
+  offset: number[];
+  rotation: number;
+  scale: number[];
+  /** WebGL's numbers. A filter of 0 is the renderer's choice. */
+  wrapS: number;
+  wrapT: number;
+  minFilter: number;
+  magFilter: number;
+}
+
+export interface Light {
+  name: string;
+  type: "directional" | "point" | "spot";
+  color: number[];
+  intensity: number;
+  /** 0: no end. */
+  range: number;
+  innerCone: number;
+  outerCone: number;
+}
