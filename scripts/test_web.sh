@@ -23,5 +23,7 @@ status=$?
 count() { awk -v word="$1" '$1 == "#" && $2 == word { n = $3 } END { print n + 0 }' $report; }
 passed=$((passed + $(count pass))) failed=$((failed + $(count fail) + $(count cancelled)))
 ((status == 0 || failed > 0)) || failed=1
-echo "$passed passed, $failed failed"
+skipped=$(count skipped)
+((skipped)) || skipped=
+echo "$passed passed, $failed failed${skipped:+, $skipped skipped}"
 ((failed == 0))
