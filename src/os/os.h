@@ -60,8 +60,6 @@ typedef struct lade_file_calls {
     int (*list)(const lade_os *os, lade_fd folder, lade_os_visit_fn *visit, void *user);
     /* Adds the absolute path of something that exists, with every link followed. */
     int (*real_path)(const lade_os *os, lade_buffer *out, const char *path);
-    /* Adds what a symbolic link holds. */
-    int (*read_link)(const lade_os *os, lade_buffer *out, lade_fd base, const char *path);
     int (*make_folder)(const lade_os *os, lade_fd base, const char *path);
     /* A file, a link or an empty folder. */
     int (*remove)(const lade_os *os, lade_fd base, const char *path);

@@ -52,7 +52,7 @@ void lade_compressor_destroy(const lade_env *env, lade_compressor *compressor)
     lade_free(env, compressor);
 }
 
-/* Whether some byte values are so common that shorter codes for them could save a tenth. It counts
+/* Whether some byte values are so common that shorter codes for them could save a sixth. It counts
  * the equal pairs in a sample, which are one in 256 in noise. */
 static bool is_uneven(const uint8_t *chunk, size_t size)
 {
@@ -109,17 +109,17 @@ static form try_zstd(form best, lade_compressor *compressor, form chunk, int lit
     return size + least_saving <= best.size ? (form){frame, size} : best;
 }
 
-/* Every read pays for each stage of decoding, so a stage is used only if it saves a tenth of the
+/* Every read pays for each stage of decoding, so a stage is used only if it saves a sixth of the
  * chunk: first matches, and then Huffman codes for the rest. */
 static form quick_to_read(lade_compressor *compressor, form chunk)
 {
-    size_t least_saving = chunk.size / 10 + 256;
+    size_t least_saving = chunk.size / 6 + 512;
     /* Most of a game's bytes are compressed already, and zstd takes long to find that out. */
     if (chunk.size <= least_saving ||
         !(is_uneven(chunk.bytes, chunk.size) || has_repeats(chunk.bytes, chunk.size)))
         return chunk;
     form matched = try_zstd(chunk, compressor, chunk, LITERALS_RAW, least_saving);
-    return matched.size <= chunk.size / 2
+    return matched.size <= chunk.size / 3 * 2
                ? matched
                : try_zstd(matched, compressor, chunk, LITERALS_CODED, least_saving);
 }

@@ -64,10 +64,14 @@ void lade_pak_seal(uint8_t *check, const lade_pak_sealer *sealer, void *block, s
 
 bool lade_pak_unseal(const lade_pak_sealer *sealer, void *block, size_t size, const uint8_t *check)
 {
-    uint8_t digest[32];
-    digest_of(digest, sealer, block, size);
-    if (memcmp(digest, check, sealer->digest_size) != 0)
-        return false;
+    /* A tag proves all that a plain digest would. Whoever has the key can forge one, so a signed
+     * pack needs both. */
+    if (!sealer->encrypted || sealer->is_signed) {
+        uint8_t digest[32];
+        digest_of(digest, sealer, block, size);
+        if (memcmp(digest, check, sealer->digest_size) != 0)
+            return false;
+    }
     if (!sealer->encrypted)
         return true;
     const uint8_t *nonce = check + sealer->digest_size, *tag = nonce + LADE_PAK_NONCE_SIZE;

@@ -209,17 +209,6 @@ static int real_path(const lade_os *os, lade_buffer *out, const char *path)
     return out->failed ? ENOMEM : 0;
 }
 
-static int read_link(const lade_os *os, lade_buffer *out, lade_fd base, const char *path)
-{
-    (void)os;
-    char target[PATH_MAX];
-    ssize_t length = readlinkat(at(base), path, target, sizeof target);
-    if (length < 0)
-        return errno;
-    lade_buffer_add(out, target, (size_t)length);
-    return out->failed ? ENOMEM : 0;
-}
-
 static int make_folder(const lade_os *os, lade_fd base, const char *path)
 {
     (void)os;
@@ -278,7 +267,6 @@ const lade_file_calls lade_native_file_calls = {
     .inspect = inspect,
     .list = list,
     .real_path = real_path,
-    .read_link = read_link,
     .make_folder = make_folder,
     .remove = remove_node,
     .rename = rename_node,

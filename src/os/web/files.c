@@ -107,12 +107,6 @@ static int real_path(const lade_os *os, lade_buffer *out, const char *path)
     return out->failed ? ENOMEM : 0;
 }
 
-static int read_link(const lade_os *os, lade_buffer *out, lade_fd base, const char *path)
-{
-    (void)os, (void)out, (void)base, (void)path;
-    return EINVAL;
-}
-
 static int refuse_write(const lade_os *os, size_t *done, lade_fd fd, uint64_t offset,
                         const void *data, size_t size)
 {
@@ -160,7 +154,6 @@ const lade_file_calls lade_native_file_calls = {
     .inspect = inspect,
     .list = list,
     .real_path = real_path,
-    .read_link = read_link,
     .make_folder = refuse_change,
     .remove = refuse_change,
     .rename = refuse_rename,
