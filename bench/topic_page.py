@@ -10,7 +10,7 @@ from games import WESNOTH
 
 def rows() -> Iterator[Row]:
     tree = WESNOTH.tree
-    count = len(run([LADE, "-C", tree, "pack", "--all", "--list"]).splitlines())
+    count = len(run([LADE, "-C", tree, "pack", "--all", "--list", "--dry-run"]).splitlines())
     with subprocess.Popen([LADE, "-C", tree, "serve", "--all", "--port", "0"], text=True,
                           stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
