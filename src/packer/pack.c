@@ -5,6 +5,8 @@
 #include "packer/inventory.h"
 #include "packer/verify.h"
 #include "project/keyfile.h"
+#include "sources/disk_file.h"
+#include "sources/pack.h"
 
 #include <errno.h>
 
@@ -212,6 +214,34 @@ static lade_status refuse_if_pointless(const lade_packing *packing, lade_error *
     return LADE_OK;
 }
 
+/* A data.pak with a twin.toml that its folder lacks was made elsewhere. The folder is a release, and
+ * the default output would replace the game with the few files that lie beside it. */
+static lade_status refuse_release_folder(const lade_packing *packing, lade_error *err)
+{
+    const lade_project *project = packing->project;
+    const lade_pack_options *options = &project->options.pack;
+    if (!packing->out || (options->flags & (LADE_PACK_IDENTITY | LADE_PACK_DRY_RUN)) ||
+        project->twin->settings.top)
+        return LADE_OK;
+    lade_file file;
+    lade_source *old = NULL;
+    uint64_t size;
+    lade_pak_keys keys = {.key = options->key, .allow_plain = true};
+    lade_status status =
+        lade_disk_file_open(&file, &project->graph->context->os, packing->out, NULL);
+    if (!status)
+        status = lade_pack_source_open(&old, &file, packing->out, &keys, NULL);
+    if (!status)
+        status = old->ops->stat(&size, old, lade_key_of_string(LADE_TWIN_MANIFEST), NULL);
+    lade_source_release(old);
+    if (status)
+        return status == LADE_NO_MEMORY ? lade_fail_memory(err) : LADE_OK;
+    return lade_fail(err, LADE_EXISTS,
+                     "%s was packed from a folder with a twin.toml, and this one has none; pack in "
+                     "the project's folder, or replace it anyway with --out " LADE_DATA_PACK,
+                     packing->out);
+}
+
 lade_status lade_packing_run(lade_packing *out, lade_root *root,
                              const lade_project_options *options, lade_error *err)
 {
@@ -232,6 +262,8 @@ lade_status lade_packing_run(lade_packing *out, lade_root *root,
         status = gather(&out->library, out, true, err);
     if (!status)
         status = refuse_if_pointless(out, err);
+    if (!status)
+        status = refuse_release_folder(out, err);
     if (!status && !lade_project_is_identity_pack(out->project))
         status = lade_project_left_out(&left_out, out->project, err);
     out->left_out = lade_names_count(left_out);

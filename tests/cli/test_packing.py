@@ -214,3 +214,12 @@ class Packing(ProjectTest):
         self.assertEqual(self.lade("--library", ".", "unused").lines, [])
         self.assertIn("-> lunco://x.bin", self.lade("--library", ".", "why", "x.bin").out)
         self.assertEqual(self.run_lade("--library", self.game, "cat", "lunco://x.bin").out, "x")
+
+    def test_packing_in_a_release_folder_does_not_replace_the_game(self):
+        self.write({"a.txt": "a"})
+        self.lade("pack", "--out", "../Release/data.pak")
+        self.write({"Release/game.exe": "program"}, self.top)
+        self.assertIn("error[exists]", self.run_lade("-C", "Release", "pack", status=1).err)
+        self.assertEqual(self.run_lade("-C", "Release", "cat", "a.txt").out, "a")
+        self.run_lade("-C", "Release", "pack", "--out", "data.pak")
+        self.assertEqual(self.run_lade("-C", "Release", "pack", "--list").lines, ["game.exe"])
