@@ -1,4 +1,5 @@
 /* How much of a file the walk reads, and where it holds it. */
+#include "base/hash.h"
 #include "formats/gltf/gltf.h"
 #include "graph/scanners.h"
 #include "graph/walk.h"
@@ -58,7 +59,7 @@ static lade_status hash_file(lade_scan *scan, lade_file *file, lade_error *err)
 {
     scan->node->hashed = true;
     if (scan->text.size == file->size) {
-        scan->node->hash = XXH3_64bits(scan->text.text, scan->text.size);
+        scan->node->hash = lade_hash64(scan->text.text, scan->text.size);
         return LADE_OK;
     }
     char *piece = lade_arena_alloc(&scan->arena, PIECE, 1);
