@@ -22,7 +22,7 @@ static lade_status start_sound(lade_project *project, const lade_value *id, cons
                                const char *written)
 {
     lade_path path;
-    bool beside = lade_starts_with(written, "./") || lade_starts_with(written, "../");
+    bool beside = lade_starts_beside(written);
     if (lade_is_address(written)) /* the manifest's own reference ships or reports it */
         return LADE_OK;
     if (!lade_path_join(&path, beside ? manifest : "", written, LADE_BACKSLASH_SEPARATES, NULL) &&

@@ -60,6 +60,12 @@ class Discovery(ProjectTest):
         self.settings('[pack]\ncore_audio = ["boom"]')
         self.assertEqual(self.findings(), [("error", "missing", "twin.toml", 3)])
 
+    def test_a_core_sound_beside_its_manifest_may_be_written_with_a_backslash(self):
+        self.settings('[pack]\ncore_audio = ["jump"]')
+        self.write({"Assets/Data/sfx.toml": "[jump]\npath = '.\\j.bin'",
+                    "Assets/Data/j.bin": "", "j.bin": ""})
+        self.assertEqual(self.ships(), ["Assets/Data/j.bin", "Assets/Data/sfx.toml"])
+
     def test_a_mod_reads_through_itself_its_dependencies_and_the_game(self):
         self.write({"Mods/m/mod.toml": 'dependencies = ["base"]',
                     "Mods/m/Assets/Data/m.toml": 'file = ["own.txt", "dep.txt", "../game.txt"]',
