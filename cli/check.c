@@ -22,9 +22,8 @@ static int run(cli *app, char **args)
 
     const lade_diagnostics *found = project->graph->diagnostics;
     if (app->json) {
-        putchar('{');
-        cli_print_json_diagnostics(app, found);
-        puts("}");
+        lade_json json = cli_begin_json();
+        cli_end_json(&json, app, found);
     }
     int status = cli_show_diagnostics(app, found);
     size_t count = 0;

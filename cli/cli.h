@@ -2,6 +2,7 @@
 #ifndef LADE_CLI_CLI_H
 #define LADE_CLI_CLI_H
 
+#include "project/present.h"
 #include "project/project.h"
 
 #include <lade/fetch.h>
@@ -85,6 +86,12 @@ lade_status cli_twin(lade_root **out, cli *app, lade_error *err);
 /* Mounts the library although no address has named it, for its datasets. Having none is fine. */
 lade_status cli_find_library(cli *app, lade_error *err);
 
+/* Mounts what an address may name, without asking that it exist. */
+lade_status cli_mount_for(cli *app, const char *address, lade_error *err);
+/* Makes the command that fetches the root's datasets find it, by `option`, from any folder. */
+lade_status cli_advise_fetching(cli *app, lade_root *root, const char *option, lade_error *err);
+
+/* targets.c */
 typedef struct cli_target {
     lade_root *root;
     const char *path, *address; /* last until exit */
@@ -95,19 +102,19 @@ lade_status cli_find_target(cli_target *out, cli *app, const char *argument, lad
 /* The same, for a question about the Twin, which it mounts. Where the library is the Twin's folder,
  * a path there is the Twin's. */
 lade_status cli_find_in_twin(cli_target *out, cli *app, const char *argument, lade_error *err);
-/* Mounts what an address may name, without asking that it exist. */
-lade_status cli_mount_for(cli *app, const char *address, lade_error *err);
 /* A pack of any role, with the keys that were given. The caller releases it. */
 lade_status cli_open_pack(lade_source **out, cli *app, const char *path, lade_error *err);
-/* The options that every command which reads the whole project shares. */
+
+/* project.c. The options that every command which reads the whole project shares. */
 lade_project_options cli_project_options(cli *app);
 /* Adds --scene to them, if it was given. */
 lade_status cli_add_scene(lade_project_options *options, cli *app, lade_error *err);
 
-/* text.c. Nothing from a project can move a terminal's cursor, or end a line or a JSON string. */
+/* text.c. Nothing from a project can move a terminal's cursor, or end a line. */
 void cli_print_text(FILE *to, const char *text);
 void cli_print_line(const char *text);
-void cli_print_json_string(const char *text);
+/* Nothing if `text` is empty. */
+void cli_print_field(const char *before, const char *text);
 /* A line on stderr. */
 void cli_note(cli *app, const char *format, ...) LADE_PRINTF(2, 3);
 /* "1.5 MB" */
@@ -118,8 +125,6 @@ static inline const char *cli_plural(uint64_t count)
 }
 
 /* report.c */
-/* A path if the address is in the Twin, and else the address. */
-const char *cli_short_name(const cli *app, const char *address);
 /* A source's name, without the "./" of the folder that the command runs in. */
 static inline const char *cli_short_location(const char *name)
 {
@@ -129,16 +134,21 @@ static inline const char *cli_short_location(const char *name)
 int cli_fail(cli *app, const lade_error *err);
 /* The same for a failed read of a target, with a wider search for what a miss meant. */
 int cli_fail_at(cli *app, const cli_target *target, const lade_error *err);
+/* For memory that ran out while the result was being printed. */
+int cli_fail_after_result(cli *app);
 /* Prints them on stderr. CLI_FAILED if any is an error. `list` may be NULL. */
 int cli_show_diagnostics(cli *app, const lade_diagnostics *list);
-/* `"diagnostics": [...]` on stdout. */
-void cli_print_json_diagnostics(const cli *app, const lade_diagnostics *list);
+/* A result on stdout is one object, whose last member is "diagnostics". */
+lade_json cli_begin_json(void);
+void cli_end_json(lade_json *json, const cli *app, const lade_diagnostics *list);
 /* "2 errors, 1 warning" */
 const char *cli_tally(char out[64], const lade_diagnostics *list);
 
 /* progress.c. A bar on stderr, if that is a terminal. `app` is a cli. Always true. */
 bool cli_progress(void *app, const char *stage, uint64_t done, uint64_t total);
 void cli_clear_progress(cli *app);
+/* " [###   ]  50%", at most 30 wide. */
+void cli_draw_bar(int width, uint64_t done, uint64_t total);
 
 /* transfers.c */
 typedef struct cli_transfer {

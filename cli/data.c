@@ -3,43 +3,22 @@
 #include <lade/stage.h>
 #include <lade/tools.h>
 
-static void print_json_member(const char *name, const char *value)
-{
-    printf("\"%s\": ", name);
-    cli_print_json_string(value);
-    fputs(", ", stdout);
-}
-
-static const char *address_of(cli *app, const lade_dataset *dataset, const char *path)
-{
-    const char *address = lade_arena_format(&app->arena, "%s%s", dataset->root->prefix, path);
-    return address && *path ? address : path;
-}
-
-static void print_json(cli *app, const lade_datasets *list, bool held,
+static void print_json(const cli *app, const lade_datasets *list, bool held,
                        const lade_diagnostics *diagnostics)
 {
-    fputs("{\"datasets\": [", stdout);
+    lade_json json = cli_begin_json();
+    lade_json_open(&json, "datasets", '[');
     for (size_t i = 0; i < lade_datasets_count(list); i++) {
-        const lade_dataset *dataset = lade_datasets_at(list, i);
-        fputs(i ? ",\n  {" : "\n  {", stdout);
-        print_json_member("key", dataset->key);
-        print_json_member("state", lade_dataset_state_name(dataset->state));
-        print_json_member("need", lade_dataset_need_name(dataset->need));
-        print_json_member("name", dataset->name);
-        print_json_member("version", dataset->version);
-        print_json_member("url", dataset->url);
-        print_json_member("address", address_of(app, dataset, dataset->dest));
-        print_json_member("output", address_of(app, dataset, dataset->output));
-        printf("\"shared\": %s, \"holds\": %s}", dataset->shared ? "true" : "false",
-               dataset->holds ? "true" : "false");
+        lade_json_open(&json, NULL, '{');
+        lade_json_dataset(&json, lade_datasets_at(list, i));
+        lade_json_close(&json, '}');
     }
-    printf("],\n\"held\": %s,\n", held ? "true" : "false");
-    cli_print_json_diagnostics(app, diagnostics);
-    puts("}");
+    lade_json_close(&json, ']');
+    lade_json_flag(&json, "held", held);
+    cli_end_json(&json, app, diagnostics);
 }
 
-static void print_table(cli *app, const lade_datasets *list)
+static void print_table(const cli *app, const lade_datasets *list)
 {
     enum { WIDEST_KEY = 32 };
     size_t width = 0;
@@ -53,13 +32,13 @@ static void print_table(cli *app, const lade_datasets *list)
         cli_print_text(stdout, dataset->key);
         printf("%*s  %-9s  %-11s  ", (int)(length < width ? width - length : 0), "",
                lade_dataset_state_name(dataset->state), lade_dataset_need_name(dataset->need));
-        cli_print_text(stdout, cli_short_name(app, address_of(app, dataset, dataset->dest)));
-        fputs(*dataset->output ? " -> " : "", stdout);
-        cli_print_text(stdout, dataset->output);
+        cli_print_text(stdout, lade_short_name(app->twin, dataset->root->prefix));
+        cli_print_text(stdout, dataset->dest);
+        cli_print_field(" -> ", dataset->output);
         if (*dataset->output && !dataset->has_output && dataset->state == LADE_STATE_INSTALLED)
             fputs(" (unavailable)", stdout);
-        fputs(*dataset->name ? "  " : "", stdout);
-        cli_print_line(dataset->name);
+        cli_print_field("  ", dataset->name);
+        putchar('\n');
     }
 }
 

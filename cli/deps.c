@@ -16,19 +16,15 @@ static bool is_external(const lade_closure_edge *edge)
     return !edge->to && !edge->status;
 }
 
-static void print_json_files(const char *key, const lade_closure *closure, bool layers)
+static void print_json_files(lade_json *json, const char *key, const lade_closure *closure,
+                             bool layers)
 {
-    const char *before = "\n  ";
-    printf("\"%s\": [", key);
+    lade_json_open(json, key, '[');
     const lade_closure_file *file;
-    for (size_t i = 0; (file = lade_closure_at(closure, i)); i++) {
-        if (file->is_layer != layers)
-            continue;
-        fputs(before, stdout);
-        cli_print_json_string(file->address);
-        before = ",\n  ";
-    }
-    fputs("],\n", stdout);
+    for (size_t i = 0; (file = lade_closure_at(closure, i)); i++)
+        if (file->is_layer == layers)
+            lade_json_text(json, NULL, file->address);
+    lade_json_close(json, ']');
 }
 
 typedef struct edge_list {
@@ -64,30 +60,28 @@ static bool select_edges(edge_list *out, cli *app, const lade_closure *closure,
     return ok && out->items;
 }
 
-static void print_json_edges(const char *key, edge_list edges)
+static void print_json_edges(lade_json *json, const char *key, edge_list edges)
 {
-    printf("\"%s\": [", key);
+    lade_json_open(json, key, '[');
     for (size_t i = 0; i < edges.count; i++) {
-        fputs(i ? ",\n  {\"from\": " : "\n  {\"from\": ", stdout);
-        cli_print_json_string(edges.items[i]->from->address);
-        fputs(", \"path\": ", stdout);
-        cli_print_json_string(edges.items[i]->authored);
-        putchar('}');
+        lade_json_open(json, NULL, '{');
+        lade_json_text(json, "from", edges.items[i]->from->address);
+        lade_json_text(json, "path", edges.items[i]->authored);
+        lade_json_close(json, '}');
     }
-    fputs("],\n", stdout);
+    lade_json_close(json, ']');
 }
 
 static void print_json(const cli *app, const lade_closure *closure, edge_list missing,
                        edge_list external)
 {
-    putchar('{');
-    print_json_files("layers", closure, true);
-    print_json_files("assets", closure, false);
-    print_json_edges("missing", missing);
+    lade_json json = cli_begin_json();
+    print_json_files(&json, "layers", closure, true);
+    print_json_files(&json, "assets", closure, false);
+    print_json_edges(&json, "missing", missing);
     if (external.count)
-        print_json_edges("external", external);
-    cli_print_json_diagnostics(app, lade_closure_diagnostics(closure));
-    puts("}");
+        print_json_edges(&json, "external", external);
+    cli_end_json(&json, app, lade_closure_diagnostics(closure));
 }
 
 /* A file whose branches are being printed, and the next of its edges that is one. */
@@ -121,7 +115,8 @@ static void print_branch(const cli *app, const level *levels, size_t depth,
         bool more = levels[i].next < levels[i].file->edge_count;
         fputs(i + 1 < depth ? (more ? "│  " : "   ") : (more ? "├─ " : "└─ "), stdout);
     }
-    cli_print_text(stdout, edge->to ? cli_short_name(app, edge->to->address) : edge->authored);
+    cli_print_text(stdout,
+                   edge->to ? lade_short_name(app->twin, edge->to->address) : edge->authored);
     fputs("  (", stdout);
     cli_print_text(stdout, edge->kind);
     size_t elsewhere = count_shown_elsewhere(edge->to);

@@ -32,20 +32,20 @@ static void print_header(const lade_ids *ids)
 
 static void print_json(const cli *app, const lade_ids *ids, const lade_diagnostics *found)
 {
-    fputs("{\"ids\": [", stdout);
+    lade_json json = cli_begin_json();
+    lade_json_open(&json, "ids", '[');
     const lade_id *id;
     for (size_t i = 0; (id = lade_ids_at(ids, i)); i++) {
-        printf("%s\n  {\"name\": ", i ? "," : "");
-        cli_print_json_string(id->name);
-        printf(", \"number\": %" PRIu32 ", \"symbol\": \"%s\", \"path\": ", id->number, id->symbol);
-        cli_print_json_string(id->path);
-        fputs(", \"address\": ", stdout);
-        cli_print_json_string(id->address);
-        putchar('}');
+        lade_json_open(&json, NULL, '{');
+        lade_json_text(&json, "name", id->name);
+        lade_json_count(&json, "number", id->number);
+        lade_json_text(&json, "symbol", id->symbol);
+        lade_json_text(&json, "path", id->path);
+        lade_json_text(&json, "address", id->address);
+        lade_json_close(&json, '}');
     }
-    fputs("],\n", stdout);
-    cli_print_json_diagnostics(app, found);
-    puts("}");
+    lade_json_close(&json, ']');
+    cli_end_json(&json, app, found);
 }
 
 static int run(cli *app, char **args)

@@ -2,7 +2,7 @@
 
 #include "packer/output.h"
 
-static const char settings[] = "\n"
+static const char settings[] = "\n\n"
                                "[pack]\n"
                                "# \"used\" ships the manifests in Assets/Data, the scripts in "
                                "Assets/Scripts, and all that they\n"
@@ -14,18 +14,6 @@ static const char settings[] = "\n"
                                "# include = [\"Assets/Music/**\"]\n"
                                "# exclude = [\"**/*.psd\"]\n";
 
-static void add_quoted(lade_buffer *text, const char *name)
-{
-    lade_buffer_add_byte(text, '"');
-    for (const char *c = name; *c; c++) {
-        if ((uint8_t)*c < ' ' || *c == 0x7F)
-            lade_buffer_add_format(text, "\\u%04X", (unsigned)*c);
-        else
-            lade_buffer_add_format(text, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
-    }
-    lade_buffer_add_string(text, "\"\n");
-}
-
 static lade_status compose(lade_buffer *text, const lade_os *os, const char *folder,
                            lade_error *err)
 {
@@ -35,8 +23,10 @@ static lade_status compose(lade_buffer *text, const lade_os *os, const char *fol
         error = os->calls->real_path(os, &real, folder);
     const char *name = lade_path_name(lade_buffer_text(&real));
     lade_buffer_add_string(text, "name = ");
-    add_quoted(text,
-               *name && lade_utf8_valid_prefix(name, strlen(name)) == strlen(name) ? name : "Game");
+    lade_json string = lade_json_into(text); /* TOML reads a JSON string */
+    lade_json_text(&string, NULL,
+                   *name && lade_utf8_valid_prefix(name, strlen(name)) == strlen(name) ? name
+                                                                                       : "Game");
     lade_buffer_add_string(text, settings);
     lade_buffer_free(&real);
     return error          ? lade_os_fail(err, error, "make", folder)

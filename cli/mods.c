@@ -2,12 +2,6 @@
 
 #include "project/mod_conflicts.h"
 
-static void print_field(const char *before, const char *text)
-{
-    fputs(*text ? before : "", stdout);
-    cli_print_text(stdout, text);
-}
-
 static void print_mod(const lade_mod *mod)
 {
     if (mod->position)
@@ -15,20 +9,20 @@ static void print_mod(const lade_mod *mod)
     else
         fputs("  -  ", stdout);
     cli_print_text(stdout, mod->id);
-    print_field(" ", mod->version);
-    print_field("  ", mod->name);
-    print_field("  in ", cli_short_location(mod->location));
+    cli_print_field(" ", mod->version);
+    cli_print_field("  ", mod->name);
+    cli_print_field("  in ", cli_short_location(mod->location));
     for (const char *const *id = mod->dependencies; *id; id++)
-        print_field(id == mod->dependencies ? "  needs " : ", ", *id);
+        cli_print_field(id == mod->dependencies ? "  needs " : ", ", *id);
     puts(mod->status ? "  (cannot be opened)" : "");
 }
 
 static void print_conflict(void *user, const char *path, const char *winner, const char *loser)
 {
     ++*(size_t *)user;
-    print_field("conflict: ", path);
-    print_field(": ", winner);
-    print_field(" hides ", loser);
+    cli_print_field("conflict: ", path);
+    cli_print_field(": ", winner);
+    cli_print_field(" hides ", loser);
     putchar('\n');
 }
 

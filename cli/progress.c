@@ -4,6 +4,14 @@
 
 enum { BAR_WIDTH = 30, REDRAW_NS = 80 * 1000 * 1000 };
 
+void cli_draw_bar(int width, uint64_t done, uint64_t total)
+{
+    double share = done < total ? (double)done / (double)total : 1;
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '#', (size_t)(share * width));
+    fprintf(stderr, " [%-*s] %3.0f%%", width, bar, share * 100);
+}
+
 bool cli_progress(void *user, const char *stage, uint64_t done, uint64_t total)
 {
     cli *app = user;
@@ -11,10 +19,9 @@ bool cli_progress(void *user, const char *stage, uint64_t done, uint64_t total)
     if ((app->bar_drawn_at && now - app->bar_drawn_at < REDRAW_NS) || !cli_is_terminal(stderr))
         return true;
     app->bar_drawn_at = now | 1;
-    double share = done < total ? (double)done / (double)total : 1;
-    char bar[BAR_WIDTH + 1] = "";
-    memset(bar, '#', (size_t)(share * BAR_WIDTH));
-    fprintf(stderr, "\r%-9s [%-*s] %3.0f%%\033[K", stage, BAR_WIDTH, bar, share * 100);
+    fprintf(stderr, "\r%-9s", stage);
+    cli_draw_bar(BAR_WIDTH, done, total);
+    fputs("\033[K", stderr);
     fflush(stderr);
     return true;
 }

@@ -5,17 +5,6 @@
 
 #include <stdlib.h>
 
-static const char *severity_name(lade_severity severity)
-{
-    return severity == LADE_SEVERITY_ERROR ? "error" : "warning";
-}
-
-const char *cli_short_name(const cli *app, const char *address)
-{
-    const char *prefix = app->twin ? app->twin->prefix : "";
-    return lade_starts_with(address, prefix) ? address + strlen(prefix) : address;
-}
-
 static void paint(const char *colour)
 {
     const char *refused = getenv("NO_COLOR");
@@ -42,12 +31,12 @@ static void show_excerpt(const lade_diagnostic *found)
 static void show(const cli *app, const lade_diagnostic *found)
 {
     paint("1");
-    cli_print_text(stderr, *found->file ? cli_short_name(app, found->file) : "lade");
+    cli_print_text(stderr, *found->file ? lade_short_name(app->twin, found->file) : "lade");
     if (found->line)
         fprintf(stderr, ":%" PRIu32 ":%" PRIu32, found->line, found->column);
     fputs(": ", stderr);
     paint(found->severity == LADE_SEVERITY_ERROR ? "1;31" : "1;33");
-    fprintf(stderr, "%s[%s]", severity_name(found->severity), lade_status_name(found->code));
+    fprintf(stderr, "%s[%s]", lade_severity_name(found->severity), lade_status_name(found->code));
     paint("0");
     fputs(": ", stderr);
     cli_print_text(stderr, found->message);
@@ -70,32 +59,35 @@ int cli_show_diagnostics(cli *app, const lade_diagnostics *list)
     return lade_diagnostics_count_of(list, LADE_SEVERITY_ERROR) ? CLI_FAILED : CLI_DONE;
 }
 
-static void print_member(const char *name, const char *text)
+static void write_to(void *stream, const char *bytes, size_t size)
 {
-    printf(", \"%s\": ", name);
-    cli_print_json_string(text);
+    fwrite(bytes, 1, size, stream);
 }
 
-static void print_json(const cli *app, const lade_diagnostic *found)
+lade_json cli_begin_json(void)
 {
-    printf("\n  {\"severity\": \"%s\"", severity_name(found->severity));
-    print_member("code", lade_status_name(found->code));
-    print_member("file", cli_short_name(app, found->file));
-    printf(", \"line\": %" PRIu32 ", \"column\": %" PRIu32, found->line, found->column);
-    print_member("target", found->target);
-    print_member("message", found->message);
-    print_member("fix", found->fix);
-    putchar('}');
+    lade_json json = {.write = write_to, .user = stdout};
+    lade_json_open(&json, NULL, '{');
+    return json;
 }
 
-void cli_print_json_diagnostics(const cli *app, const lade_diagnostics *list)
+void cli_end_json(lade_json *json, const cli *app, const lade_diagnostics *list)
 {
-    fputs("\"diagnostics\": [", stdout);
-    for (size_t i = 0; i < lade_diagnostics_count(list); i++) {
-        fputs(i ? "," : "", stdout);
-        print_json(app, lade_diagnostics_at(list, i));
-    }
-    putchar(']');
+    lade_json_diagnostics(json, app->twin, list, false);
+    lade_json_close(json, '}');
+}
+
+/* It makes no list, since the failure may be a want of memory. */
+static void print_json_failure(const cli *app, const lade_diagnostic *failure)
+{
+    lade_json json = cli_begin_json();
+    fputs(app->command->json_on_failure, stdout);
+    lade_json_open(&json, "diagnostics", '[');
+    lade_json_open(&json, NULL, '{');
+    lade_json_diagnostic(&json, app->twin, failure);
+    lade_json_close(&json, '}');
+    lade_json_close(&json, ']');
+    lade_json_close(&json, '}');
 }
 
 static int fail_about(cli *app, const char *target, lade_status code, const char *message)
@@ -103,11 +95,8 @@ static int fail_about(cli *app, const char *target, lade_status code, const char
     lade_diagnostic failure = {
         .code = code, .file = "", .target = target, .message = message, .fix = "", .excerpt = ""};
     cli_clear_progress(app);
-    if (app->json) {
-        printf("{%s\"diagnostics\": [", app->command->json_on_failure);
-        print_json(app, &failure);
-        puts("]}");
-    }
+    if (app->json)
+        print_json_failure(app, &failure);
     fflush(stdout);
     show(app, &failure);
     return CLI_FAILED;
@@ -116,6 +105,12 @@ static int fail_about(cli *app, const char *target, lade_status code, const char
 int cli_fail(cli *app, const lade_error *err)
 {
     return fail_about(app, "", err->status, err->message);
+}
+
+int cli_fail_after_result(cli *app)
+{
+    app->json = false;
+    return fail_about(app, "", LADE_NO_MEMORY, "out of memory");
 }
 
 int cli_fail_at(cli *app, const cli_target *target, const lade_error *err)

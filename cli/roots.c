@@ -1,16 +1,13 @@
 /* From the shared options to mounts, made when a command first needs them. */
 #include "cli.h"
 
+#include "address/url.h"
+#include "datasets/catalog.h"
 #include "os/system.h"
 #include "project/keyfile.h"
 #include "roots/door.h"
-#include "roots/request.h"
-#include "sources/disk_file.h"
-#include "sources/pack.h"
-#include "sources/remote.h"
 
 #include <errno.h>
-#include <lade/fetch.h>
 
 lade_status cli_create_context(cli *app, lade_error *err)
 {
@@ -85,7 +82,26 @@ lade_status cli_start(cli *app, lade_error *err)
     return status ? status : prepare_mount(app, err);
 }
 
-static lade_status mount_other(cli *app, const char *location, size_t flags, lade_error *err)
+lade_status cli_advise_fetching(cli *app, lade_root *root, const char *option, lade_error *err)
+{
+    const lade_os *os = &app->context->os;
+    lade_buffer words = {.env = os->env}, key = words;
+    lade_buffer_add_format(&words, " %s ", option);
+    lade_buffer_add_quoted(&words, root->location ? root->location : root->url);
+    if (app->mount.key && !os->calls->real_path(os, &key, cli_value(app, "--key"))) {
+        lade_buffer_add_string(&words, " --key ");
+        lade_buffer_add_quoted(&words, key.data);
+    }
+    const char *kept = words.failed ? NULL : lade_arena_string(&app->arena, words.data);
+    root->stack->catalog->command_options = kept;
+    lade_buffer_free(&words);
+    lade_buffer_free(&key);
+    return kept ? LADE_OK : lade_fail_memory(err);
+}
+
+/* `option` is NULL for a root that a later run would find by itself. */
+static lade_status mount_other(cli *app, const char *location, size_t flags, const char *option,
+                               lade_error *err)
 {
     lade_mount_options options = {
         .size = sizeof options,
@@ -96,18 +112,19 @@ static lade_status mount_other(cli *app, const char *location, size_t flags, lad
         .transport = app->mount.transport,
     };
     lade_root *root;
-    return lade_mount(&root, app->context, location, &options, err);
+    lade_status status = lade_mount(&root, app->context, location, &options, err);
+    return status || !option ? status : cli_advise_fetching(app, root, option, err);
 }
 
 static lade_status mount_library(cli *app, lade_error *err)
 {
     const char *given = cli_value(app, "--library");
     if (given)
-        return mount_other(app, given, LADE_MOUNT_LIBRARY, err);
+        return mount_other(app, given, LADE_MOUNT_LIBRARY, "--library", err);
     /* If this one fails, the first lunco:// address tries again and says why. */
     lade_buffer named = {.env = app->arena.env};
     if (lade_environment_get(&named, "LUNCO_ASSET_ROOT") && !named.failed)
-        mount_other(app, named.data, LADE_MOUNT_LIBRARY, NULL);
+        mount_other(app, named.data, LADE_MOUNT_LIBRARY, NULL, NULL);
     lade_buffer_free(&named);
     return LADE_OK;
 }
@@ -134,9 +151,11 @@ static lade_status mount_named(cli *app, lade_error *err)
     lade_status status = app->location
                              ? lade_mount(&app->twin, app->context, app->location, &app->mount, err)
                              : LADE_OK;
+    if (!status && app->location)
+        status = cli_advise_fetching(app, app->twin, "-C", err);
     const char *other;
     for (size_t at = 0; !status && (other = cli_next_value(app, "--twin", &at));)
-        status = is_mounted_twin(app, other) ? LADE_OK : mount_other(app, other, 0, err);
+        status = is_mounted_twin(app, other) ? LADE_OK : mount_other(app, other, 0, "--twin", err);
     return status ? status : mount_library(app, err);
 }
 
@@ -172,106 +191,4 @@ lade_status cli_mount_for(cli *app, const char *address, lade_error *err)
     lade_root *twin;
     return lade_scheme_of(address) == LADE_SCHEME_TWIN ? cli_twin(&twin, app, err)
                                                        : mount_named(app, err);
-}
-
-static lade_status name_target(cli_target *out, cli *app, lade_root *root, const char *path,
-                               lade_error *err)
-{
-    out->root = root;
-    out->address = lade_arena_format(&app->arena, "%s%s", root->prefix, path);
-    if (!out->address)
-        return lade_fail_memory(err);
-    out->path = out->address + strlen(root->prefix);
-    return LADE_OK;
-}
-
-lade_status cli_find_target(cli_target *out, cli *app, const char *argument, lade_error *err)
-{
-    lade_request request;
-    lade_status status = cli_mount_for(app, argument, err);
-    if (status)
-        return status;
-    /* -C names a pack or a URL: it has no folder on disk for a path to be relative to. */
-    bool in_pack = app->location && strcmp(app->location, ".") != 0 &&
-                   lade_scheme_of(argument) == LADE_SCHEME_NONE && !lade_is_absolute_path(argument);
-    if (in_pack || lade_is_address(argument)) {
-        status = in_pack ? lade_request_in_root(&request, app->twin, argument, err)
-                         : lade_request_at(&request, app->context, argument, err);
-        return status ? status
-                      : lade_request_end(&request, name_target(out, app, request.stack->root,
-                                                               request.path.text, err));
-    }
-    lade_root *root;
-    lade_mount_options options = app->mount;
-    if (app->twin) /* the mods and the demand for keys are the Twin's alone */
-        options = (lade_mount_options){.size = sizeof options,
-                                       .flags = app->mount.flags | LADE_MOUNT_KEYS_IF_NEEDED,
-                                       .key = app->key,
-                                       .public_key = app->public_key};
-    status = lade_door_enter(&root, &request.spelled, app->context,
-                             app->location ? app->twin : NULL, argument, &options, err);
-    if (!status && !app->twin && !lade_root_is_library(root))
-        app->twin = root;
-    return status ? status : name_target(out, app, root, request.spelled.text, err);
-}
-
-static lade_status open_pack_file(lade_file *out, cli *app, const char *path, lade_error *err)
-{
-    const lade_os *os = &app->context->os;
-    if (lade_is_url(path)) {
-        lade_remote_access access;
-        lade_status status = lade_remote_access_init(&access, os, app->mount.transport, 0, err);
-        return status ? status : lade_remote_pack_open(out, &access, path, err);
-    }
-    lade_buffer decoded = {.env = os->env};
-    lade_status status = lade_scheme_of(path) == LADE_SCHEME_FILE
-                             ? lade_file_uri_to_path(&decoded, path, err)
-                             : LADE_OK;
-    if (!status)
-        status = lade_disk_file_open(out, os, decoded.data ? decoded.data : path, err);
-    lade_buffer_free(&decoded);
-    return status;
-}
-
-lade_status cli_find_in_twin(cli_target *out, cli *app, const char *argument, lade_error *err)
-{
-    lade_root *twin;
-    lade_status status = cli_find_target(out, app, argument, err);
-    if (status || app->twin)
-        return status;
-    status = cli_twin(&twin, app, err);
-    return status ? status : cli_find_target(out, app, argument, err);
-}
-
-lade_status cli_open_pack(lade_source **out, cli *app, const char *path, lade_error *err)
-{
-    *out = NULL;
-    lade_file file;
-    lade_pak_keys keys = {.key = app->key, .public_key = app->public_key};
-    lade_status status = open_pack_file(&file, app, path, err);
-    return status ? status : lade_pack_source_open(out, &file, file.source->name, &keys, err);
-}
-
-lade_project_options cli_project_options(cli *app)
-{
-    if (cli_flag(app, "--mod"))
-        cli_note(app, "--mod changes nothing here: %s reads every folder in Mods/, and no archive",
-                 app->command->name);
-    lade_project_options options = {.pack = LADE_PACK_OPTIONS_INIT, .public_key = app->public_key};
-    options.pack.key = app->key;
-    options.pack.progress = cli_is_terminal(stderr) ? cli_progress : NULL;
-    options.pack.progress_user = app;
-    options.pack.flags = (size_t)((cli_flag(app, "--all") ? LADE_PACK_ALL : 0) |
-                                  (cli_flag(app, "--identity") ? LADE_PACK_IDENTITY : 0) |
-                                  (cli_flag(app, "--allow-missing") ? LADE_PACK_ALLOW_MISSING : 0));
-    return options;
-}
-
-lade_status cli_add_scene(lade_project_options *options, cli *app, lade_error *err)
-{
-    const char *scene = cli_value(app, "--scene");
-    cli_target target = {0};
-    lade_status status = scene ? cli_find_in_twin(&target, app, scene, err) : LADE_OK;
-    options->pack.scene = target.address;
-    return status;
 }

@@ -1,102 +1,77 @@
 #include "cli.h"
 
-#include <lade/sprites.h>
-
-/* Prints the entries of one list, as lines of text or as the members of a JSON object. */
-typedef struct printer {
-    bool json;
-    size_t count;
-    lade_buffer name;
-} printer;
-
-static void print_name(printer *p, const char *kind, const lade_sheet *sheet, const char *name)
+/* With its sheet's id before it, if that has one. */
+static const char *full_name(lade_buffer *out, const lade_sheet *sheet, const char *name)
 {
-    lade_buffer_cut(&p->name, 0);
-    lade_buffer_add_format(&p->name, "%s%s%s", sheet->id, *sheet->id ? "/" : "", name);
-    if (p->json) {
-        fputs(p->count++ ? ",\n  " : "\n  ", stdout);
-        cli_print_json_string(lade_buffer_text(&p->name));
-        fputs(": ", stdout);
-    } else {
-        printf("%-10s", kind);
-        cli_print_text(stdout, lade_buffer_text(&p->name));
-        fputs("  ", stdout);
+    lade_buffer_cut(out, 0);
+    lade_buffer_add_format(out, "%s%s%s", sheet->id, *sheet->id ? "/" : "", name);
+    return lade_buffer_text(out);
+}
+
+static void print_json(const cli *app, lade_buffer *name, const lade_sheets *sheets,
+                       const lade_diagnostics *found)
+{
+    const lade_sheet *sheet;
+    lade_json json = cli_begin_json();
+    lade_json_open(&json, "sprites", '{');
+    for (size_t s = 0; (sheet = lade_sheets_at(sheets, s)); s++)
+        for (size_t i = 0; i < sheet->sprite_count; i++)
+            lade_json_rect(&json, full_name(name, sheet, sheet->sprites[i]->name),
+                           sheet->sprites[i]->rect);
+    lade_json_close(&json, '}');
+    lade_json_open(&json, "animations", '{');
+    for (size_t s = 0; (sheet = lade_sheets_at(sheets, s)); s++) {
+        for (size_t i = 0; i < sheet->animation_count; i++) {
+            const lade_animation *animation = sheet->animations[i];
+            lade_json_open(&json, full_name(name, sheet, animation->name), '[');
+            for (size_t frame = 0; frame < animation->frame_count; frame++)
+                lade_json_rect(&json, NULL, animation->frames[frame]);
+            lade_json_close(&json, ']');
+        }
     }
+    lade_json_close(&json, '}');
+    cli_end_json(&json, app, found);
 }
 
-static void print_rect(const printer *p, lade_rect r)
+static void print_line(const char *kind, const char *name, const lade_rect *rects, size_t count)
 {
-    printf(p->json ? "[%ld, %ld, %ld, %ld]" : "%ld %ld %ld %ld", (long)r.x, (long)r.y, (long)r.w,
-           (long)r.h);
+    printf("%-10s", kind);
+    cli_print_text(stdout, name);
+    for (const lade_rect *r = rects; r < rects + count; r++)
+        printf("%s%ld %ld %ld %ld", r == rects ? "  " : ", ", (long)r->x, (long)r->y, (long)r->w,
+               (long)r->h);
+    putchar('\n');
 }
 
-static void print_sprites(printer *p, const lade_sheet *sheet)
+static void print_sheet(const cli *app, lade_buffer *name, const lade_sheet *sheet)
 {
-    for (size_t i = 0; i < sheet->sprite_count; i++) {
-        print_name(p, "sprite", sheet, sheet->sprites[i]->name);
-        print_rect(p, sheet->sprites[i]->rect);
-        fputs(p->json ? "" : "\n", stdout);
-    }
-}
-
-static void print_animations(printer *p, const lade_sheet *sheet)
-{
+    printf("%-10s", sheet->is_tileset ? "tileset" : "sheet");
+    cli_print_text(stdout, sheet->id);
+    cli_print_field(*sheet->id ? "  " : "", lade_short_name(app->twin, sheet->image));
+    if (sheet->columns)
+        printf("  %ld by %ld cells of %ld by %ld", (long)sheet->columns, (long)sheet->rows,
+               (long)sheet->tile_width, (long)sheet->tile_height);
+    putchar('\n');
+    for (size_t i = 0; i < sheet->sprite_count; i++)
+        print_line("sprite", full_name(name, sheet, sheet->sprites[i]->name),
+                   &sheet->sprites[i]->rect, 1);
     for (size_t i = 0; i < sheet->animation_count; i++) {
         const lade_animation *animation = sheet->animations[i];
-        print_name(p, "animation", sheet, animation->name);
-        for (size_t frame = 0; frame < animation->frame_count; frame++) {
-            fputs(frame ? ", " : p->json ? "[" : "", stdout);
-            print_rect(p, animation->frames[frame]);
-        }
-        putchar(p->json ? ']' : '\n');
-    }
-}
-
-static void print_json(printer *p, const lade_sheets *sheets)
-{
-    const lade_sheet *sheet;
-    fputs("{\"sprites\": {", stdout);
-    for (size_t i = 0; (sheet = lade_sheets_at(sheets, i)); i++)
-        print_sprites(p, sheet);
-    fputs("},\n\"animations\": {", stdout);
-    p->count = 0;
-    for (size_t i = 0; (sheet = lade_sheets_at(sheets, i)); i++)
-        print_animations(p, sheet);
-    fputs("},\n", stdout);
-}
-
-static void print_lines(printer *p, const cli *app, const lade_sheets *sheets)
-{
-    const lade_sheet *sheet;
-    for (size_t i = 0; (sheet = lade_sheets_at(sheets, i)); i++) {
-        printf("%-10s", sheet->is_tileset ? "tileset" : "sheet");
-        cli_print_text(stdout, sheet->id);
-        fputs(*sheet->id ? "  " : "", stdout);
-        cli_print_text(stdout, cli_short_name(app, sheet->image));
-        if (sheet->columns)
-            printf("  %ld by %ld cells of %ld by %ld", (long)sheet->columns, (long)sheet->rows,
-                   (long)sheet->tile_width, (long)sheet->tile_height);
-        putchar('\n');
-        print_sprites(p, sheet);
-        print_animations(p, sheet);
+        print_line("animation", full_name(name, sheet, animation->name), animation->frames,
+                   animation->frame_count);
     }
 }
 
 static int show(cli *app, const lade_sheets *sheets, const lade_diagnostics *found)
 {
-    printer p = {.json = app->json, .name = {.env = app->arena.env}};
-    if (app->json) {
-        print_json(&p, sheets);
-        cli_print_json_diagnostics(app, found);
-        puts("}");
-    } else {
-        print_lines(&p, app, sheets);
-    }
-    bool failed = p.name.failed;
-    lade_buffer_free(&p.name);
-    if (failed)
-        cli_note(app, "out of memory");
-    return failed ? CLI_FAILED : cli_show_diagnostics(app, found);
+    lade_buffer name = {.env = app->arena.env};
+    if (app->json)
+        print_json(app, &name, sheets, found);
+    for (size_t i = 0; !app->json && lade_sheets_at(sheets, i); i++)
+        print_sheet(app, &name, lade_sheets_at(sheets, i));
+    bool failed = name.failed;
+    lade_buffer_free(&name);
+    return failed ? cli_fail_after_result(app) : cli_show_diagnostics(app, found);
 }
 
 static int run(cli *app, char **args)

@@ -6,77 +6,81 @@
 static const char *const specifiers[] = {"def", "over", "class"};
 static const char *const modes[] = {"scene", "mesh"};
 
-typedef void print_asset_fn(const char *name, const char *address, size_t index, int indent);
+typedef void print_asset_fn(void *user, const char *name, const char *address);
 
 /* A path that means no address is left out: it is in the diagnostics. */
-static lade_status print_assets(const lade_prim *prim, print_asset_fn *print, int indent)
+static lade_status print_assets(const lade_prim *prim, print_asset_fn *print, void *user)
 {
     lade_names *names;
     lade_status status = lade_prim_attributes(&names, prim, "asset", NULL);
-    for (size_t i = 0, shown = 0; !status && i < lade_names_count(names); i++) {
+    for (size_t i = 0; !status && i < lade_names_count(names); i++) {
         lade_attribute *value;
         if (lade_prim_attribute(&value, prim, lade_names_at(names, i), NULL) == LADE_NO_MEMORY)
             status = LADE_NO_MEMORY;
         if (value && value->strings && value->count && *value->strings[0])
-            print(lade_names_at(names, i), value->strings[0], shown++, indent);
+            print(user, lade_names_at(names, i), value->strings[0]);
         lade_attribute_free(value);
     }
     lade_names_free(names);
     return status;
 }
 
-static void print_json_pair(const char *before, const char *first, const char *between,
-                            const char *second)
+static void print_json_asset(void *json, const char *name, const char *address)
 {
-    fputs(before, stdout);
-    cli_print_json_string(first);
-    fputs(between, stdout);
-    cli_print_json_string(second);
+    lade_json_text(json, name, address);
 }
 
-static void print_json_asset(const char *name, const char *address, size_t index, int indent)
-{
-    (void)indent;
-    print_json_pair(index ? ", " : "", name, ": ", address);
-}
-
-static void print_json_model(const lade_prim_model *model)
+static void print_json_model(lade_json *json, const lade_prim_model *model)
 {
     if (!model) {
-        fputs("null", stdout);
+        lade_json_null(json, "model");
         return;
     }
-    print_json_pair("{\"address\": ", model->address, ", \"label\": ", model->label);
-    printf(", \"mode\": \"%s\", \"loaded\": %s", modes[model->mode],
-           model->status ? "false" : "true");
+    lade_json_open(json, "model", '{');
+    lade_json_text(json, "address", model->address);
+    lade_json_text(json, "label", model->label);
+    lade_json_text(json, "mode", modes[model->mode]);
+    lade_json_flag(json, "loaded", !model->status);
     if (model->scene)
-        printf(", \"nodes\": %zu", model->scene->node_count);
-    if (model->primitive)
-        printf(", \"vertices\": %zu, \"indices\": %zu", model->primitive->vertex_count,
-               model->primitive->index_count);
-    putchar('}');
+        lade_json_count(json, "nodes", model->scene->node_count);
+    if (model->primitive) {
+        lade_json_count(json, "vertices", model->primitive->vertex_count);
+        lade_json_count(json, "indices", model->primitive->index_count);
+    }
+    lade_json_close(json, '}');
 }
 
-static lade_status print_json_prim(const lade_prim *prim)
+static lade_status print_json_stack(lade_json *json, const lade_prim *prim)
 {
-    print_json_pair("\n  {\"path\": ", prim->path, ", \"type\": ", prim->type);
-    printf(", \"specifier\": \"%s\", \"active\": %s, \"hidden\": %s, \"stack\": [",
-           specifiers[prim->specifier], prim->active ? "true" : "false",
-           prim->hidden ? "true" : "false");
-    for (size_t i = 0; i < prim->spec_count; i++) {
+    lade_status status = LADE_OK;
+    lade_json_open(json, "stack", '[');
+    for (size_t i = 0; i < prim->spec_count && !status; i++) {
         const char *layer;
         lade_bytes path;
-        if (lade_prim_spec(&layer, &path, prim, i, NULL))
-            return LADE_NO_MEMORY;
-        print_json_pair(i ? ", [" : "[", layer, ", ", path.data);
-        putchar(']');
+        status = lade_prim_spec(&layer, &path, prim, i, NULL);
+        if (!status)
+            lade_json_texts(json, NULL, (const char *[]){layer, path.data, NULL});
         lade_bytes_free(&path);
     }
-    fputs("], \"assets\": {", stdout);
-    lade_status status = print_assets(prim, print_json_asset, 0);
-    fputs("}, \"model\": ", stdout);
-    print_json_model(prim->model);
-    putchar('}');
+    lade_json_close(json, ']');
+    return status;
+}
+
+static lade_status print_json_prim(lade_json *json, const lade_prim *prim)
+{
+    lade_json_open(json, NULL, '{');
+    lade_json_text(json, "path", prim->path);
+    lade_json_text(json, "type", prim->type);
+    lade_json_text(json, "specifier", specifiers[prim->specifier]);
+    lade_json_flag(json, "active", prim->active);
+    lade_json_flag(json, "hidden", prim->hidden);
+    lade_status status = print_json_stack(json, prim);
+    lade_json_open(json, "assets", '{');
+    if (!status)
+        status = print_assets(prim, print_json_asset, json);
+    lade_json_close(json, '}');
+    print_json_model(json, prim->model);
+    lade_json_close(json, '}');
     return status;
 }
 
@@ -84,39 +88,27 @@ static lade_status print_json_prim(const lade_prim *prim)
 static lade_status print_json(const cli *app, const lade_prim *first, const lade_diagnostics *list)
 {
     lade_status status = LADE_OK;
-    fputs("{\"prims\": [", stdout);
-    for (const lade_prim *prim = first; prim && !status; prim = lade_prim_next(prim)) {
-        if (prim != first)
-            putchar(',');
-        status = print_json_prim(prim);
-    }
-    fputs("],\n", stdout);
-    cli_print_json_diagnostics(app, list);
-    puts("}");
+    lade_json json = cli_begin_json();
+    lade_json_open(&json, "prims", '[');
+    for (const lade_prim *prim = first; prim && !status; prim = lade_prim_next(prim))
+        status = print_json_prim(&json, prim);
+    lade_json_close(&json, ']');
+    cli_end_json(&json, app, list);
     return status;
 }
 
-static void print_word(const char *before, const char *text)
+static void print_asset(void *indent, const char *name, const char *address)
 {
-    if (!*text)
-        return;
-    fputs(before, stdout);
-    cli_print_text(stdout, text);
-}
-
-static void print_asset(const char *name, const char *address, size_t index, int indent)
-{
-    (void)index;
-    printf("%*s", indent, "");
-    print_word(".", name);
-    print_word(" = ", address);
+    printf("%*s", *(const int *)indent, "");
+    cli_print_field(".", name);
+    cli_print_field(" = ", address);
     putchar('\n');
 }
 
 static void print_node(const lade_model_node *node, int indent)
 {
     printf("%*snode", indent, "");
-    print_word(" ", node->name);
+    cli_print_field(" ", node->name);
     printf("%s%s\n", node->mesh ? " (mesh)" : "", node->light ? " (light)" : "");
     for (size_t i = 0; i < node->child_count; i++)
         print_node(node->children[i], indent + 2);
@@ -125,8 +117,8 @@ static void print_node(const lade_model_node *node, int indent)
 static void print_model(const lade_prim_model *model, int indent)
 {
     printf("%*s%s", indent, "", modes[model->mode]);
-    print_word(" ", model->label);
-    print_word(" of ", model->address);
+    cli_print_field(" ", model->label);
+    cli_print_field(" of ", model->address);
     if (model->primitive)
         printf(": %zu vertices, %zu indices", model->primitive->vertex_count,
                model->primitive->index_count);
@@ -140,11 +132,11 @@ static lade_status print_tree(const lade_prim *prim, int indent)
     lade_status status = LADE_OK;
     for (; prim && !status; prim = prim->next_sibling) {
         printf("%*s%s", indent, "", specifiers[prim->specifier]);
-        print_word(" ", prim->type);
-        print_word(" ", prim->name);
+        cli_print_field(" ", prim->type);
+        cli_print_field(" ", prim->name);
         printf("%s%s%s\n", prim->active ? "" : " (inactive)", prim->instance ? " (instance)" : "",
                prim->hidden ? " (hidden)" : "");
-        status = print_assets(prim, print_asset, indent + 2);
+        status = print_assets(prim, print_asset, &(int){indent + 2});
         if (prim->model)
             print_model(prim->model, indent + 2);
         if (!status)
@@ -155,12 +147,8 @@ static lade_status print_tree(const lade_prim *prim, int indent)
 
 static int show(cli *app, const lade_prim *first, const lade_diagnostics *list)
 {
-    lade_error err;
-    if (!(app->json ? print_json(app, first, list) : print_tree(first, 0)))
-        return cli_show_diagnostics(app, list);
-    lade_fail_memory(&err);
-    app->json = false; /* the result has been printed */
-    return cli_fail(app, &err);
+    lade_status status = app->json ? print_json(app, first, list) : print_tree(first, 0);
+    return status ? cli_fail_after_result(app) : cli_show_diagnostics(app, list);
 }
 
 static int run(cli *app, char **args)

@@ -1,7 +1,5 @@
 #include "cli.h"
 
-#include "formats/json/json.h"
-
 /* Controls, and the marks that reverse the direction of what follows. */
 static bool acts_on_terminal(const uint8_t *at)
 {
@@ -30,14 +28,10 @@ void cli_print_line(const char *text)
     putchar('\n');
 }
 
-static void write_to(void *stream, const char *bytes, size_t size)
+void cli_print_field(const char *before, const char *text)
 {
-    fwrite(bytes, 1, size, stream);
-}
-
-void cli_print_json_string(const char *text)
-{
-    lade_json_quote(text, write_to, stdout);
+    fputs(*text ? before : "", stdout);
+    cli_print_text(stdout, text);
 }
 
 void cli_note(cli *app, const char *format, ...)

@@ -47,18 +47,15 @@ static void draw(const cli_transfers *all, uint64_t now)
         rate += (double)(t->done - t->done_at_start) * 1e9 / (double)(now - t->started_at + 1);
     }
 
-    char key[KEY_WIDTH + 1], bar[BAR_WIDTH + 1] = "", size[16];
+    char key[KEY_WIDTH + 1], size[16];
     snprintf(key, sizeof key, "%s", shown->dataset->key);
     key[lade_utf8_valid_prefix(key, strlen(key))] = '\0';
     fputc('\r', stderr);
     cli_print_text(stderr, key);
     if (all->count > 1)
         fprintf(stderr, " +%zu", all->count - 1);
-    if (known) {
-        double share = (double)done / (double)total;
-        memset(bar, '#', (size_t)(share * BAR_WIDTH));
-        fprintf(stderr, " [%-*s] %3.0f%%", BAR_WIDTH, bar, share * 100);
-    }
+    if (known)
+        cli_draw_bar(BAR_WIDTH, done, total);
     fprintf(stderr, " %s", downloads ? cli_size(size, done) : stages[shown->stage]);
     if (downloads && rate >= 1)
         print_rate(rate, known ? total - done : 0);

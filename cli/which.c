@@ -14,13 +14,8 @@ static void print_origin(const lade_copy *copy)
 
 static void print_copy(const lade_copy *copy, const char *path, bool hidden)
 {
-    static const char *const kinds[] = {[LADE_COPY_MOD] = "mod ",
-                                        [LADE_COPY_LOOSE] = "loose file",
-                                        [LADE_COPY_DATASET] = "dataset",
-                                        [LADE_COPY_PACKED_MOD] = "packed mod ",
-                                        [LADE_COPY_PACK] = "pack"};
-    printf("%s%s", hidden ? "  hides " : "", kinds[copy->kind]);
-    cli_print_text(stdout, copy->mod);
+    printf("%s%s", hidden ? "  hides " : "", lade_copy_kind_name(copy->kind));
+    cli_print_field(" ", copy->mod);
     fputs(": ", stdout);
     bool here = strcmp(copy->source, ".") == 0;
     cli_print_text(stdout, here ? "" : cli_short_location(copy->source));

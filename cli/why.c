@@ -42,7 +42,8 @@ static lade_status print_chain(cli *app, const lade_project *project, const lade
     }
     cli_clear_progress(app);
     print_name(app, node);
-    printf(" (%s)\n", node->reason);
+    cli_print_field(" (", node->reason);
+    puts(")");
     for (size_t i = 0; i < length && chain[i]; i++)
         print_link(app, chain[i]);
     return LADE_OK;
@@ -82,7 +83,7 @@ static lade_status explain(cli *app, lade_project *game, const cli_target *targe
         status = lade_project_why_not(&reason, game, target->path, err);
     return status ? status
                   : lade_fail(err, LADE_EXCLUDED, "%s does not ship: %s",
-                              cli_short_name(app, target->address),
+                              lade_short_name(app->twin, target->address),
                               reason ? reason : LADE_NOTHING_USES_IT);
 }
 

@@ -227,6 +227,22 @@ lade_status lade_catalog_add_problems(lade_diagnostics *out, const lade_catalog 
     return status;
 }
 
+void lade_entry_add_command(lade_buffer *out, const lade_catalog_entry *entry)
+{
+    const char *key = entry->declaration->key, *options = entry->catalog->command_options;
+    bool plain = *key && *key != '-';
+    for (const char *at = key; *at; at++)
+        plain = plain && (lade_is_letter(*at) || lade_is_digit(*at) || strchr("._-", *at));
+    options = options ? options : "";
+    if (plain) {
+        lade_buffer_add_format(out, "`lade data fetch %s%s`", key, options);
+        return;
+    }
+    lade_buffer_add_format(out, "`lade data fetch%s -- ", options);
+    lade_buffer_add_quoted(out, key);
+    lade_buffer_add_byte(out, '`');
+}
+
 lade_part *lade_claims_next(lade_claims *claims)
 {
     const lade_map *placed = &claims->catalog->placed;

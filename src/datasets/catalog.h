@@ -52,6 +52,9 @@ struct lade_catalog {
     lade_store twin_store, global_store;
     lade_mutex mutex;
     atomic_bool loaded;
+    /* What `lade data fetch` needs to find this root, after a space; NULL if nothing. The command
+     * sets it, before any read. */
+    const char *command_options;
 
     /* Set by the load, and then fixed. */
     lade_declarations declarations;
@@ -107,6 +110,9 @@ bool lade_is_dataset_manifest(const char *path, bool in_library);
 /* Copies the manifests' faults, with `prefix` before each path. Errors: LADE_NO_MEMORY. */
 lade_status lade_catalog_add_problems(lade_diagnostics *out, const lade_catalog *catalog,
                                       const char *prefix);
+
+/* The command that installs a dataset, in backticks, fit to be pasted into a shell. */
+void lade_entry_add_command(lade_buffer *out, const lade_catalog_entry *entry);
 
 /* The parts that a file at `path` could belong to, the nearest first. Start with `{catalog, path}`,
  * and call lade_claims_next until it gives NULL. */

@@ -76,15 +76,6 @@ bool lade_part_is_skipped(lade_part *part)
     return skipped;
 }
 
-/* So that the line can be pasted into a shell. */
-static void add_key_as_argument(lade_buffer *out, const char *key)
-{
-    bool plain = *key && *key != '-';
-    for (const char *at = key; *at; at++)
-        plain = plain && (lade_is_letter(*at) || lade_is_digit(*at) || strchr("._-", *at));
-    lade_buffer_add_format(out, plain ? "%s" : "-- '%s'", key);
-}
-
 void lade_part_explain(lade_buffer *cause, lade_buffer *fix, lade_part *part)
 {
     lade_catalog *catalog = part->entry->catalog;
@@ -101,9 +92,8 @@ void lade_part_explain(lade_buffer *cause, lade_buffer *fix, lade_part *part)
     } else if (skipped) {
         lade_buffer_add_string(fix, "fetch it from the program that registers that kind");
     } else {
-        lade_buffer_add_string(fix, "run `lade data fetch ");
-        add_key_as_argument(fix, declaration->key);
-        lade_buffer_add_byte(fix, '`');
+        lade_buffer_add_string(fix, "run ");
+        lade_entry_add_command(fix, part->entry);
     }
 }
 

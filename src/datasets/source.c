@@ -26,8 +26,13 @@ static lade_status fail_in_dataset(const lade_part *part, lade_status status, la
 {
     if (status != LADE_CORRUPT || !err)
         return status;
-    return lade_fail(err, LADE_CORRUPT, "%s; `lade data fetch %s` installs it again", err->message,
-                     part->entry->declaration->key);
+    lade_buffer command = {.env = part->entry->catalog->arena.env};
+    lade_entry_add_command(&command, part->entry);
+    status = command.failed
+                 ? lade_fail_memory(err)
+                 : lade_fail(err, status, "%s; %s installs it again", err->message, command.data);
+    lade_buffer_free(&command);
+    return status;
 }
 
 static lade_status load_install(lade_part *part, bool look_again, lade_error *err)

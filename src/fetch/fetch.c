@@ -90,7 +90,11 @@ static lade_status verify_one(bool *changed, lade_task *task, lade_catalog_entry
     if (!status && must_be_there && task->dataset->state != LADE_STATE_INSTALLED)
         status = lade_fail(err, LADE_DATASET_MISSING, "it is not installed");
     if (!task->fix && (status == LADE_CORRUPT || status == LADE_DATASET_MISSING)) {
-        snprintf(task->block, LADE_BLOCK_SIZE, "run `lade data fetch %s`", task->dataset->key);
+        lade_buffer command = {.env = task->os->env};
+        lade_entry_add_command(&command, entry);
+        snprintf(task->block, LADE_BLOCK_SIZE, "run %s", lade_buffer_text(&command));
+        status = command.failed ? lade_fail_memory(err) : status;
+        lade_buffer_free(&command);
         task->fix = task->block;
     }
     return status;

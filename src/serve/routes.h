@@ -2,7 +2,7 @@
 #ifndef LADE_SERVE_ROUTES_H
 #define LADE_SERVE_ROUTES_H
 
-#include "serve/json.h"
+#include "project/present.h"
 #include "serve/site.h"
 
 typedef struct lade_call {
@@ -10,7 +10,8 @@ typedef struct lade_call {
     struct MHD_Connection *connection;
     const char *path; /* decoded */
     /* A route adds members to this object, or sets `response` and `code`. */
-    lade_buffer json;
+    lade_json json;
+    lade_buffer body; /* where `json` goes */
     struct MHD_Response *response;
     unsigned code;
 } lade_call;

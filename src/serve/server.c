@@ -136,17 +136,19 @@ static unsigned code_of(lade_status status)
 
 static void respond_with_json(lade_call *call, lade_status status, const lade_error *err)
 {
-    lade_buffer *json = &call->json;
+    lade_json *json = &call->json;
+    lade_buffer *body = &call->body;
     if (status) {
-        lade_buffer_free(json);
+        lade_buffer_free(body);
+        *json = lade_json_into(body);
         lade_json_open(json, NULL, '{');
         lade_json_text(json, "code", lade_status_name(status));
         lade_json_text(json, "message", err->message);
     }
     lade_json_close(json, '}');
     call->code = call->code ? call->code : code_of(status);
-    call->response = json->failed ? NULL
-                                  : MHD_create_response_from_buffer(json->size, json->data,
+    call->response = body->failed ? NULL
+                                  : MHD_create_response_from_buffer(body->size, body->data,
                                                                     MHD_RESPMEM_MUST_COPY);
     lade_call_add_header(call, "Content-Type", "application/json");
 }
@@ -174,14 +176,15 @@ static enum MHD_Result respond(lade_server *server, struct MHD_Connection *conne
     lade_call call = {.site = &server->site,
                       .connection = connection,
                       .path = path,
-                      .json = {.env = server->site.options.env}};
+                      .json = lade_json_into(&call.body),
+                      .body = {.env = server->site.options.env}};
     const struct route *route = find_route(path);
     lade_error err;
     lade_json_open(&call.json, NULL, '{');
     lade_status status = run_route(&call, route, method, lade_server_port(server), &err);
     if (status || !call.code)
         respond_with_json(&call, status, &err);
-    lade_buffer_free(&call.json);
+    lade_buffer_free(&call.body);
 
     if (call.code == MHD_HTTP_METHOD_NOT_ALLOWED)
         lade_call_add_header(&call, "Allow", route->acts ? "POST" : "GET, HEAD");

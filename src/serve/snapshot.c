@@ -69,8 +69,9 @@ const lade_node *lade_snapshot_find(const lade_project **project, const lade_sna
     return node ? node : find_in(snapshot->identity, name);
 }
 
-const char *lade_snapshot_short_name(const lade_snapshot *snapshot, const char *address)
+void lade_json_node(lade_json *json, const char *name, const lade_snapshot *snapshot,
+                    const lade_node *node)
 {
-    const char *prefix = snapshot->mounts.twin->prefix;
-    return lade_starts_with(address, prefix) ? address + strlen(prefix) : address;
+    const lade_root *root = node->owner->root;
+    lade_json_joined(json, name, root == snapshot->mounts.twin ? "" : root->prefix, node->path);
 }

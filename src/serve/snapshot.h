@@ -3,6 +3,7 @@
 #ifndef LADE_SERVE_SNAPSHOT_H
 #define LADE_SERVE_SNAPSHOT_H
 
+#include "formats/json/writer.h"
 #include "serve/serve.h"
 
 #include <lade/stage.h>
@@ -28,6 +29,8 @@ void lade_snapshot_release(lade_snapshot *snapshot);
 const lade_node *lade_snapshot_find(const lade_project **project, const lade_snapshot *snapshot,
                                     const char *name);
 
-const char *lade_snapshot_short_name(const lade_snapshot *snapshot, const char *address);
+/* Writes a file's short name. */
+void lade_json_node(lade_json *json, const char *name, const lade_snapshot *snapshot,
+                    const lade_node *node);
 
 #endif

@@ -1,6 +1,9 @@
 """Declarations, the caches, and datasets in reads, checks and packs."""
 import hashlib
 import os
+import re
+import shlex
+import shutil
 import tomllib
 
 from servers import DatasetTest, sha256, table, tar
@@ -81,6 +84,34 @@ class DeclarationTest(DatasetTest):
         self.declare(self.dataset("dem", "dem.tgz", DEM))
         for folder in ("dem", "dem/deep"):
             self.assertIn("lade data fetch dem", self.lade("ls", folder, status=1).err)
+
+    def test_the_command_that_is_suggested_works_where_it_was_printed(self):
+        self.run_lade("keygen", "k")
+        far, library, pack = self.top / "it's far", self.top / "lib", self.top / "p.pak"
+        self.write({"twin.toml": 'name = "Far"'}, far)
+        for root in self.game, far, library:
+            self.write({"Assets.toml": self.dataset("\"-it's\"", "a.bin", b"A", dest="a.bin")}, root)
+        self.lade("pack", "--out", pack, "--key", "../k")
+        for args in (["-C", "Game", "cat", "a.bin"], ["cat", "Game/a.bin"],
+                     ["-C", "Game", "--library", "../lib", "cat", "lunco://a.bin"],
+                     ["-C", "Game", "--twin", far, "cat", "twin://Far/a.bin"],
+                     ["-C", "Game", "cat", far / "a.bin"], ["-C", "p.pak", "--key", "k", "cat", "a.bin"]):
+            with self.subTest(args):
+                said = self.run_lade(*args, status=1).err
+                self.run_lade(*shlex.split(re.search("run `lade (.*)`", said)[1]))
+                self.assertEqual(self.run_lade(*args).out, "A")
+            for cache in self.top / "cache", self.game / ".cache", far / ".cache":
+                shutil.rmtree(cache, ignore_errors=True)
+        self.declare(self.dataset("a", "a.bin", b"A"))
+        self.assertIn("`lade data fetch a`", self.run_lade("cat", "a/a.bin", cwd=self.game, status=1).err)
+
+    def test_a_key_cannot_drive_a_terminal(self):
+        self.declare(self.dataset('"a\\u001b[2J"', "a.bin", b"A", dest="a.bin", required=True))
+        self.write({"twin.toml": '[pack]\nmode = "used"'})
+        for command in "data list", "check", "cat a.bin", "data fetch", "which a.bin", "why a.bin":
+            result = self.lade(*command.split(), status=None)
+            self.assertIn("a\\x1B[2J", result.out + result.err, command)
+            self.assertNotIn("\x1b", result.out + result.err, command)
 
     def test_a_miss_points_to_a_declaration_that_was_refused(self):
         self.write({"main.usda": SCENE % "sky/sky.png"})

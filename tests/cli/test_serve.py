@@ -46,7 +46,8 @@ class ServeTest(DatasetTest):
         finally:
             process.kill()
         errors.seek(0)
-        self.assertEqual(process.returncode, 0, errors.read().decode())
+        said = errors.read().decode()
+        self.assertEqual((process.returncode, said.count("\n")), (0, 1), said)
 
     def ask(self, path, method="GET", body=None, **headers):
         """A header that is None is not sent."""
@@ -311,11 +312,10 @@ class Datasets(ServeTest):
         self.fetch("mars")
         options = ["--library", self.top / "library", "--scene", "a.usda"]
         self.serve(*options)
-        ours, theirs = [[(d["key"], d["state"], d["need"], d["holds"]) for d in each["datasets"]]
-                        for each in (self.get("datasets"),
-                                     self.lade("data", "list", "--json", *options).json)]
+        ours = self.get("datasets")["datasets"]
+        theirs = self.lade("data", "list", "--json", *options).json["datasets"]
         self.assertEqual(ours, theirs)
-        self.assertEqual([row[2] for row in ours], ["required", "optional", "scene", "recommended"])
+        self.assertEqual([d["need"] for d in ours], ["required", "optional", "scene", "recommended"])
 
     def test_a_download_ends_the_hold_and_its_file_ships(self):
         self.declare(self.dataset("moon", "moon.bin", DIGITS, required=True))

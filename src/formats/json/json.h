@@ -12,9 +12,4 @@
 lade_status lade_json_parse(const lade_value **out, size_t *bad_offset, lade_arena *arena,
                             const char *text, size_t size, lade_error *err);
 
-typedef void lade_json_sink(void *user, const char *bytes, size_t size);
-
-/* Writes `text` as a JSON string, with its quotes. A byte that is not UTF-8 becomes U+FFFD. */
-void lade_json_quote(const char *text, lade_json_sink *write, void *user);
-
 #endif

@@ -52,7 +52,7 @@
  * @typedef {{active: boolean, stage: string, done: number, total: number, message: string,
  *            diagnostics: Diagnostic[]}} Download
  * @typedef {{root: string, key: string, state: string, need: string, name: string, version: string,
- *            url: string, dest: string, output: string, hasOutput: boolean, shared: boolean,
+ *            url: string, address: string, output: string, has_output: boolean, shared: boolean,
  *            holds: boolean, download?: Download}} Dataset
  * @typedef {{hold: "none" | "prompt" | "dismissed", datasets: Dataset[],
  *            diagnostics: Diagnostic[]}} Catalog

@@ -9,7 +9,7 @@ import { sizeText } from "./format.js";
 /** @param {Dataset} dataset */
 function describe(dataset) {
   const installed = dataset.state === "installed";
-  const lacksOutput = installed && dataset.output !== "" && !dataset.hasOutput;
+  const lacksOutput = installed && dataset.output !== "" && !dataset.has_output;
   return [
     el("div", "heading",
       el("strong", {}, dataset.name || dataset.key),
@@ -18,7 +18,8 @@ function describe(dataset) {
       badge(dataset.state, installed ? "good" : dataset.holds ? "warning" : ""),
       badge(dataset.need),
       dataset.shared && badge("global cache")),
-    el("div", "path", dataset.root + dataset.dest, dataset.output && ` → ${dataset.output}`,
+    el("div", "path", dataset.address,
+      dataset.output && ` → ${dataset.output.slice(dataset.root.length)}`,
       lacksOutput && " (unavailable)"),
     el("div", "path muted source-url", dataset.url),
   ];

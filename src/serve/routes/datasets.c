@@ -16,7 +16,7 @@ static const char *stage_name(const lade_download_state *state)
 
 static void add_download(lade_call *call, const lade_dataset *dataset)
 {
-    lade_buffer *json = &call->json;
+    lade_json *json = &call->json;
     lade_download_state state;
     if (!lade_downloads_state(&state, call->site->downloads, dataset))
         return;
@@ -26,26 +26,15 @@ static void add_download(lade_call *call, const lade_dataset *dataset)
     lade_json_count(json, "done", state.done);
     lade_json_count(json, "total", state.total);
     lade_json_text(json, "message", state.active ? "" : state.outcome->message);
-    lade_json_diagnostics(json, call->site->snapshot, state.diagnostics);
+    lade_json_diagnostics(json, call->site->snapshot->mounts.twin, state.diagnostics, true);
     lade_json_close(json, '}');
 }
 
 static void add_dataset(lade_call *call, const lade_dataset *dataset)
 {
-    lade_buffer *json = &call->json;
+    lade_json *json = &call->json;
     lade_json_open(json, NULL, '{');
-    lade_json_text(json, "root", dataset->root->prefix);
-    lade_json_text(json, "key", dataset->key);
-    lade_json_text(json, "state", lade_dataset_state_name(dataset->state));
-    lade_json_text(json, "need", lade_dataset_need_name(dataset->need));
-    lade_json_text(json, "name", dataset->name);
-    lade_json_text(json, "version", dataset->version);
-    lade_json_text(json, "url", dataset->url);
-    lade_json_text(json, "dest", dataset->dest);
-    lade_json_text(json, "output", dataset->output);
-    lade_json_flag(json, "hasOutput", dataset->has_output);
-    lade_json_flag(json, "shared", dataset->shared);
-    lade_json_flag(json, "holds", dataset->holds);
+    lade_json_dataset(json, dataset);
     add_download(call, dataset);
     lade_json_close(json, '}');
 }
@@ -67,7 +56,8 @@ lade_status lade_route_datasets(lade_call *call, lade_error *err)
     for (size_t i = 0; i < lade_datasets_count(list); i++)
         add_dataset(call, lade_datasets_at(list, i));
     lade_json_close(&call->json, ']');
-    lade_json_diagnostics(&call->json, snapshot, lade_datasets_diagnostics(list));
+    lade_json_diagnostics(&call->json, snapshot->mounts.twin, lade_datasets_diagnostics(list),
+                          true);
     lade_datasets_free(list);
     return status;
 }

@@ -4,12 +4,12 @@
 
 static void add_edge(lade_call *call, const lade_edge *edge)
 {
-    lade_buffer *json = &call->json;
+    lade_json *json = &call->json;
     const lade_snapshot *snapshot = call->site->snapshot;
     lade_json_open(json, NULL, '{');
-    lade_json_file(json, "from", snapshot, edge->from->owner->root, edge->from->path);
+    lade_json_node(json, "from", snapshot, edge->from);
     if (edge->to)
-        lade_json_file(json, "to", snapshot, edge->to->owner->root, edge->to->path);
+        lade_json_node(json, "to", snapshot, edge->to);
     lade_json_text(json, "authored", edge->authored);
     lade_json_text(json, "kind", edge->kind);
     lade_json_count(json, "line", edge->place.line);
@@ -23,7 +23,7 @@ static void add_edge(lade_call *call, const lade_edge *edge)
 
 static void add_references(lade_call *call, const lade_graph *graph, const lade_node *node)
 {
-    lade_buffer *json = &call->json;
+    lade_json *json = &call->json;
     const lade_node *start = node;
     lade_json_open(json, "chain", '['); /* from the file back to its starting point */
     for (; start->via; start = start->via->from)
@@ -44,15 +44,10 @@ static void add_references(lade_call *call, const lade_graph *graph, const lade_
     lade_json_close(json, ']');
 }
 
-static void add_copy(lade_buffer *json, const lade_copy *copy)
+static void add_copy(lade_json *json, const lade_copy *copy)
 {
-    static const char *const kinds[] = {[LADE_COPY_MOD] = "mod",
-                                        [LADE_COPY_LOOSE] = "loose file",
-                                        [LADE_COPY_DATASET] = "dataset",
-                                        [LADE_COPY_PACKED_MOD] = "packed mod",
-                                        [LADE_COPY_PACK] = "pack"};
     lade_json_open(json, NULL, '{');
-    lade_json_text(json, "kind", kinds[copy->kind]);
+    lade_json_text(json, "kind", lade_copy_kind_name(copy->kind));
     lade_json_text(json, "name", *copy->mod ? copy->mod : copy->dataset);
     lade_json_text(json, "source", copy->source);
     lade_json_count(json, "size", copy->size);

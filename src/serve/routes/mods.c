@@ -3,7 +3,7 @@
 #include "project/mod_conflicts.h"
 #include "serve/routes.h"
 
-static lade_status add_mods(lade_buffer *json, lade_root *twin, lade_error *err)
+static lade_status add_mods(lade_json *json, lade_root *twin, lade_error *err)
 {
     lade_mods *mods;
     lade_status status = lade_root_mods(&mods, twin, err);
@@ -34,7 +34,7 @@ static void add_conflict(void *json, const char *path, const char *winner, const
     lade_json_close(json, '}');
 }
 
-static lade_status add_conflicts(lade_buffer *json, const lade_snapshot *snapshot, lade_error *err)
+static lade_status add_conflicts(lade_json *json, const lade_snapshot *snapshot, lade_error *err)
 {
     lade_diagnostics *warnings = lade_diagnostics_create(snapshot->env);
     if (!warnings)
@@ -43,7 +43,7 @@ static lade_status add_conflicts(lade_buffer *json, const lade_snapshot *snapsho
     lade_status status =
         lade_find_mod_conflicts(warnings, snapshot->mounts.twin, add_conflict, json, err);
     lade_json_close(json, ']');
-    lade_json_diagnostics(json, snapshot, warnings);
+    lade_json_diagnostics(json, snapshot->mounts.twin, warnings, true);
     lade_diagnostics_free(warnings);
     return status;
 }

@@ -2,7 +2,7 @@
 #include "project/steps.h"
 #include "serve/routes.h"
 
-static void add_shipping(lade_buffer *json, const char *name, const lade_snapshot *snapshot,
+static void add_shipping(lade_json *json, const char *name, const lade_snapshot *snapshot,
                          const lade_project *project, bool in_twin)
 {
     lade_json_open(json, name, '[');
@@ -11,14 +11,14 @@ static void add_shipping(lade_buffer *json, const char *name, const lade_snapsho
         if (!lade_node_ships(node) || (node->owner == project->twin) != in_twin)
             continue;
         lade_json_open(json, NULL, '[');
-        lade_json_file(json, NULL, snapshot, node->owner->root, node->path);
+        lade_json_node(json, NULL, snapshot, node);
         lade_json_count(json, NULL, node->size);
         lade_json_close(json, ']');
     }
     lade_json_close(json, ']');
 }
 
-static lade_status add_unused(lade_buffer *json, lade_project *game, lade_error *err)
+static lade_status add_unused(lade_json *json, lade_project *game, lade_error *err)
 {
     lade_names *unused;
     lade_status status = lade_project_unused(&unused, game, err);
@@ -38,7 +38,7 @@ static lade_status add_unused(lade_buffer *json, lade_project *game, lade_error 
     return status;
 }
 
-static void add_sheets(lade_buffer *json, const lade_project *game)
+static void add_sheets(lade_json *json, const lade_project *game)
 {
     lade_json_open(json, "sheets", '[');
     for (size_t i = 0; i < game->graph->nodes.count; i++) {
@@ -51,12 +51,12 @@ static void add_sheets(lade_buffer *json, const lade_project *game)
 
 lade_status lade_route_project(lade_call *call, lade_error *err)
 {
-    lade_buffer *json = &call->json;
+    lade_json *json = &call->json;
     const lade_snapshot *snapshot = call->site->snapshot;
     lade_project *game = snapshot->game;
     lade_json_text(json, "name", snapshot->mounts.twin->display_name);
     lade_json_text(json, "mode", lade_project_mode(game));
-    lade_json_diagnostics(json, snapshot, game->graph->diagnostics);
+    lade_json_diagnostics(json, snapshot->mounts.twin, game->graph->diagnostics, true);
     add_shipping(json, "files", snapshot, game, true);
     add_shipping(json, "identity", snapshot, snapshot->identity, true);
     add_shipping(json, "elsewhere", snapshot, game, false);

@@ -1,18 +1,7 @@
 /* The rectangles and animations that a descriptor, or spritesheets.toml, binds. */
 #include "serve/routes.h"
 
-#include <lade/sprites.h>
-
-static void add_rect(lade_buffer *json, const char *name, lade_rect rect)
-{
-    const int32_t sides[] = {rect.x, rect.y, rect.w, rect.h}; /* bound, so inside the image */
-    lade_json_open(json, name, '[');
-    for (size_t i = 0; i < LADE_COUNT(sides); i++)
-        lade_json_count(json, NULL, (uint64_t)sides[i]);
-    lade_json_close(json, ']');
-}
-
-static void add_animation(lade_buffer *json, const lade_animation *animation)
+static void add_animation(lade_json *json, const lade_animation *animation)
 {
     double microseconds = animation->frame_duration_ms * 1000;
     lade_json_open(json, NULL, '{');
@@ -22,26 +11,26 @@ static void add_animation(lade_buffer *json, const lade_animation *animation)
     lade_json_flag(json, "flipX", animation->flip_x);
     lade_json_open(json, "frames", '[');
     for (size_t i = 0; i < animation->frame_count; i++)
-        add_rect(json, NULL, animation->frames[i]);
+        lade_json_rect(json, NULL, animation->frames[i]);
     lade_json_close(json, ']');
     lade_json_close(json, '}');
 }
 
-static void add_sheet(lade_buffer *json, const lade_snapshot *snapshot, const lade_sheet *sheet)
+static void add_sheet(lade_json *json, const lade_snapshot *snapshot, const lade_sheet *sheet)
 {
     lade_json_open(json, NULL, '{');
     lade_json_text(json, "id", sheet->id);
-    lade_json_text(json, "image", lade_snapshot_short_name(snapshot, sheet->image));
+    lade_json_text(json, "image", lade_short_name(snapshot->mounts.twin, sheet->image));
     lade_json_count(json, "columns", (uint64_t)sheet->columns);
     lade_json_count(json, "rows", (uint64_t)sheet->rows);
-    add_rect(json, "firstCell", lade_sheet_cell(sheet, 0));
+    lade_json_rect(json, "firstCell", lade_sheet_cell(sheet, 0));
     lade_json_count(json, "paddingX", (uint64_t)sheet->padding_x);
     lade_json_count(json, "paddingY", (uint64_t)sheet->padding_y);
     lade_json_open(json, "sprites", '[');
     for (size_t i = 0; i < sheet->sprite_count; i++) {
         lade_json_open(json, NULL, '{');
         lade_json_text(json, "name", sheet->sprites[i]->name);
-        add_rect(json, "rect", sheet->sprites[i]->rect);
+        lade_json_rect(json, "rect", sheet->sprites[i]->rect);
         lade_json_close(json, '}');
     }
     lade_json_close(json, ']');

@@ -1,0 +1,113 @@
+#include "formats/json/writer.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void add_to_buffer(void *buffer, const char *bytes, size_t size)
+{
+    lade_buffer_add(buffer, bytes, size);
+}
+
+lade_json lade_json_into(lade_buffer *buffer)
+{
+    return (lade_json){.write = add_to_buffer, .user = buffer};
+}
+
+static void put(lade_json *json, const char *text)
+{
+    json->write(json->user, text, strlen(text));
+}
+
+static const char *end_of_plain(const char *at)
+{
+    for (size_t length; (uint8_t)*at >= ' ' && *at != '"' && *at != '\\' && *at != 0x7F &&
+                        (length = lade_utf8_character_length(at));)
+        at += length;
+    return at;
+}
+
+static void put_escaped(lade_json *json, const char *text)
+{
+    while (*text) {
+        const char *end = end_of_plain(text);
+        json->write(json->user, text, (size_t)(end - text));
+        if (!*end)
+            break;
+        char escape[8];
+        if (*end == '"' || *end == '\\')
+            snprintf(escape, sizeof escape, "\\%c", *end);
+        else
+            snprintf(escape, sizeof escape, "\\u%04x",
+                     (uint8_t)*end < 0x80 ? (unsigned)*end : 0xFFFDU);
+        put(json, escape);
+        text = end + 1;
+    }
+}
+
+static void start_value(lade_json *json, const char *name, const char *start)
+{
+    if (json->needs_comma)
+        put(json, json->depth == 1 ? ",\n" : json->depth == 2 ? "," : ", ");
+    if (json->depth == 2)
+        put(json, "\n  ");
+    if (name) {
+        put(json, "\"");
+        put_escaped(json, name);
+        put(json, "\": ");
+    }
+    put(json, start);
+    json->needs_comma = true;
+}
+
+void lade_json_open(lade_json *json, const char *name, char bracket)
+{
+    start_value(json, name, (char[]){bracket, '\0'});
+    json->depth++;
+    json->needs_comma = false;
+}
+
+void lade_json_close(lade_json *json, char bracket)
+{
+    put(json, (char[]){bracket, --json->depth ? '\0' : '\n', '\0'});
+    json->needs_comma = true;
+}
+
+void lade_json_joined(lade_json *json, const char *name, const char *start, const char *rest)
+{
+    start_value(json, name, "\"");
+    put_escaped(json, start);
+    put_escaped(json, rest);
+    put(json, "\"");
+}
+
+void lade_json_text(lade_json *json, const char *name, const char *text)
+{
+    lade_json_joined(json, name, "", text ? text : "");
+}
+
+void lade_json_texts(lade_json *json, const char *name, const char *const *texts)
+{
+    lade_json_open(json, name, '[');
+    for (; *texts; texts++)
+        lade_json_text(json, NULL, *texts);
+    lade_json_close(json, ']');
+}
+
+void lade_json_count(lade_json *json, const char *name, uint64_t count)
+{
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, count);
+    start_value(json, name, digits);
+}
+
+void lade_json_flag(lade_json *json, const char *name, bool flag)
+{
+    start_value(json, name, flag ? "true" : "false");
+}
+
+void lade_json_null(lade_json *json, const char *name)
+{
+    start_value(json, name, "null");
+}

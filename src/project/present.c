@@ -1,0 +1,80 @@
+#include "project/present.h"
+
+#include "base/text.h"
+#include "roots/root.h"
+
+const char *lade_short_name(const lade_root *twin, const char *address)
+{
+    const char *prefix = twin ? twin->prefix : "";
+    return lade_starts_with(address, prefix) ? address + strlen(prefix) : address;
+}
+
+const char *lade_severity_name(lade_severity severity)
+{
+    return severity == LADE_SEVERITY_ERROR ? "error" : "warning";
+}
+
+const char *lade_copy_kind_name(lade_copy_kind kind)
+{
+    static const char *const names[] = {[LADE_COPY_MOD] = "mod",
+                                        [LADE_COPY_LOOSE] = "loose file",
+                                        [LADE_COPY_DATASET] = "dataset",
+                                        [LADE_COPY_PACKED_MOD] = "packed mod",
+                                        [LADE_COPY_PACK] = "pack"};
+    return names[kind];
+}
+
+void lade_json_diagnostic(lade_json *json, const lade_root *twin, const lade_diagnostic *found)
+{
+    lade_json_text(json, "severity", lade_severity_name(found->severity));
+    lade_json_text(json, "code", lade_status_name(found->code));
+    lade_json_text(json, "file", lade_short_name(twin, found->file));
+    lade_json_count(json, "line", found->line);
+    lade_json_count(json, "column", found->column);
+    lade_json_text(json, "target", found->target);
+    lade_json_text(json, "message", found->message);
+    lade_json_text(json, "fix", found->fix);
+}
+
+void lade_json_diagnostics(lade_json *json, const lade_root *twin, const lade_diagnostics *list,
+                           bool with_excerpts)
+{
+    lade_json_open(json, "diagnostics", '[');
+    for (size_t i = 0; i < lade_diagnostics_count(list); i++) {
+        const lade_diagnostic *found = lade_diagnostics_at(list, i);
+        lade_json_open(json, NULL, '{');
+        lade_json_diagnostic(json, twin, found);
+        if (with_excerpts) {
+            lade_json_text(json, "excerpt", found->excerpt);
+            lade_json_count(json, "excerptColumn", found->excerpt_column);
+        }
+        lade_json_close(json, '}');
+    }
+    lade_json_close(json, ']');
+}
+
+void lade_json_dataset(lade_json *json, const lade_dataset *dataset)
+{
+    const char *prefix = dataset->root->prefix;
+    lade_json_text(json, "key", dataset->key);
+    lade_json_text(json, "state", lade_dataset_state_name(dataset->state));
+    lade_json_text(json, "need", lade_dataset_need_name(dataset->need));
+    lade_json_text(json, "name", dataset->name);
+    lade_json_text(json, "version", dataset->version);
+    lade_json_text(json, "url", dataset->url);
+    lade_json_text(json, "root", prefix);
+    lade_json_joined(json, "address", prefix, dataset->dest);
+    lade_json_joined(json, "output", *dataset->output ? prefix : "", dataset->output);
+    lade_json_flag(json, "has_output", dataset->has_output);
+    lade_json_flag(json, "shared", dataset->shared);
+    lade_json_flag(json, "holds", dataset->holds);
+}
+
+void lade_json_rect(lade_json *json, const char *name, lade_rect rect)
+{
+    const int32_t sides[] = {rect.x, rect.y, rect.w, rect.h};
+    lade_json_open(json, name, '[');
+    for (size_t i = 0; i < LADE_COUNT(sides); i++)
+        lade_json_count(json, NULL, (uint64_t)sides[i]);
+    lade_json_close(json, ']');
+}
