@@ -151,7 +151,7 @@ static lade_status mount_named(cli *app, lade_error *err)
     lade_status status = app->location
                              ? lade_mount(&app->twin, app->context, app->location, &app->mount, err)
                              : LADE_OK;
-    if (!status && app->location)
+    if (app->location && app->twin)
         status = cli_advise_fetching(app, app->twin, "-C", err);
     const char *other;
     for (size_t at = 0; !status && (other = cli_next_value(app, "--twin", &at));)

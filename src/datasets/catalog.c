@@ -23,18 +23,24 @@ bool lade_is_dataset_manifest(const char *path, bool in_library)
 /* The sources that may hold manifests. */
 typedef LADE_ARRAY(lade_source *) source_list;
 
-/* An unreadable manifest must not end the reads that have nothing to do with it. */
+/* An unreadable manifest must not end the reads that have nothing to do with it. But a failure that
+ * may pass is not kept, or the datasets' files would seem not to exist from then on. */
 static lade_status report_unreadable(lade_catalog *catalog, const char *path,
-                                     const lade_error *cause)
+                                     const lade_error *cause, lade_error *err)
 {
-    lade_diagnostic diagnostic = {.code = cause->status, .file = path, .message = cause->message};
-    return cause->status == LADE_NO_MEMORY
-               ? LADE_NO_MEMORY
-               : lade_diagnostics_add(catalog->declarations.problems, &diagnostic);
+    lade_status code = cause->status;
+    if (code == LADE_NO_MEMORY || code == LADE_IO || code == LADE_NETWORK || code == LADE_CHANGED ||
+        code == LADE_CANCELLED)
+        return lade_fail_with(err, cause);
+    catalog->unreadable = lade_arena_copy(&catalog->declarations.arena, cause, sizeof *cause);
+    lade_diagnostic diagnostic = {.code = code, .file = path, .message = cause->message};
+    return !catalog->unreadable || lade_diagnostics_add(catalog->declarations.problems, &diagnostic)
+               ? lade_fail_memory(err)
+               : LADE_OK;
 }
 
 static lade_status read_manifest(lade_catalog *catalog, const source_list *sources,
-                                 const char *path)
+                                 const char *path, lade_error *err)
 {
     lade_error cause;
     lade_file file = {0};
@@ -51,35 +57,37 @@ static lade_status read_manifest(lade_catalog *catalog, const source_list *sourc
                                     "document_bytes", &cause);
         lade_file_close(&file);
     }
-    status = status ? report_unreadable(catalog, path, &cause)
-                    : lade_declarations_read(&catalog->declarations, path, text.data, text.size);
+    if (status)
+        status = report_unreadable(catalog, path, &cause, err);
+    else if (lade_declarations_read(&catalog->declarations, path, text.data, text.size))
+        status = lade_fail_memory(err);
     lade_bytes_free(&text);
     return status;
 }
 
-static lade_status read_library_manifests(lade_catalog *catalog, const source_list *sources)
+static lade_status read_library_manifests(lade_catalog *catalog, const source_list *sources,
+                                          lade_error *err)
 {
     lade_error cause;
     lade_listing listing;
-    lade_status status = lade_tree_list(&listing, env_of(catalog), sources->items, sources->count,
+    lade_status listed = lade_tree_list(&listing, env_of(catalog), sources->items, sources->count,
                                         LADE_LIBRARY_MANIFESTS, &cause);
-    for (size_t i = 0; !status && i < listing.entries.count; i++) {
+    bool none = listed == LADE_MISSING || listed == LADE_UNSUPPORTED; /* loose files on a server */
+    lade_status status =
+        listed && !none ? report_unreadable(catalog, LADE_LIBRARY_MANIFESTS, &cause, err) : LADE_OK;
+    for (size_t i = 0; !listed && !status && i < listing.entries.count; i++) {
         const lade_listed *entry = &listing.entries.items[i];
         lade_path path;
         if (entry->type != LADE_ENTRY_FOLDER &&
             lade_path_child(&path, LADE_LIBRARY_MANIFESTS, entry->name) &&
             lade_is_dataset_manifest(path.text, true))
-            status = read_manifest(catalog, sources, path.text);
+            status = read_manifest(catalog, sources, path.text, err);
     }
     lade_listing_free(&listing);
-    if (status == LADE_MISSING || status == LADE_UNSUPPORTED) /* loose files on a server */
-        return LADE_OK;
-    return status && status != LADE_NO_MEMORY
-               ? report_unreadable(catalog, LADE_LIBRARY_MANIFESTS, &cause)
-               : status;
+    return status;
 }
 
-static lade_status read_manifests(lade_catalog *catalog)
+static lade_status read_manifests(lade_catalog *catalog, lade_error *err)
 {
     source_list sources = {0};
     lade_status status = LADE_OK;
@@ -87,12 +95,12 @@ static lade_status read_manifests(lade_catalog *catalog)
         lade_source *source = catalog->own[i];
         bool may_declare = !lade_pack_source_info(source) || lade_pack_may_hold_datasets(source);
         if (may_declare && !lade_array_push(env_of(catalog), &sources, source))
-            status = LADE_NO_MEMORY;
+            status = lade_fail_memory(err);
     }
     if (!status)
-        status = read_manifest(catalog, &sources, LADE_DATASETS_MANIFEST);
+        status = read_manifest(catalog, &sources, LADE_DATASETS_MANIFEST, err);
     if (!status && catalog->is_library)
-        status = read_library_manifests(catalog, &sources);
+        status = read_library_manifests(catalog, &sources, err);
     lade_array_free(env_of(catalog), &sources);
     return status;
 }
@@ -173,8 +181,9 @@ static lade_status load(lade_catalog *catalog, lade_error *err)
 {
     lade_declarations *all = &catalog->declarations;
     all->problems = lade_diagnostics_create(env_of(catalog));
-    if (!all->problems || read_manifests(catalog))
-        return lade_fail_memory(err);
+    lade_status status = all->problems ? read_manifests(catalog, err) : lade_fail_memory(err);
+    if (status)
+        return status;
     if (all->list.count) {
         catalog->entries = lade_arena_alloc(&all->arena, all->list.count, sizeof *catalog->entries);
         if (!catalog->entries)
@@ -198,6 +207,7 @@ static void unload(lade_catalog *catalog)
     lade_map_free(&catalog->packed);
     lade_declarations_free(&catalog->declarations);
     catalog->count = 0;
+    catalog->unreadable = NULL;
 }
 
 lade_status lade_catalog_load_now(lade_catalog *catalog, lade_error *err)

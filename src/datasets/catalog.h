@@ -59,6 +59,7 @@ struct lade_catalog {
     /* Set by the load, and then fixed. */
     lade_declarations declarations;
     const lade_diagnostic *first_error; /* among their problems, or NULL */
+    const lade_error *unreadable;       /* why a manifest could not be read, or NULL */
     bool has_manifest;
     lade_catalog_entry *entries;
     size_t count;
@@ -89,8 +90,8 @@ lade_status lade_catalog_create(lade_catalog **out, const lade_os *os,
 lade_status lade_catalog_load_now(lade_catalog *catalog, lade_error *err);
 
 /* A manifest's faults are in `declarations.problems`, and are no failure here. Every call that
- * takes a catalog and gives no status needs this to have succeeded. Errors: LADE_NO_MEMORY, and a
- * pack's own; the next call tries again. */
+ * takes a catalog and gives no status needs this to have succeeded. Errors: LADE_NO_MEMORY, and
+ * those of a pack or of a read that may pass; the next call tries again. */
 static inline lade_status lade_catalog_load(lade_catalog *catalog, lade_error *err)
 {
     return atomic_load_explicit(&catalog->loaded, memory_order_acquire)

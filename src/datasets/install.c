@@ -46,10 +46,20 @@ static lade_status add_file(lade_install *install, const lade_placement *placeme
     return LADE_OK;
 }
 
+static bool names_a_version(const char *receipt)
+{
+    if (!lade_starts_with(receipt, LADE_RECEIPT_FAMILY))
+        return false;
+    const char *number = receipt + strlen(LADE_RECEIPT_FAMILY);
+    return lade_is_digit(*number) && number[strspn(number, "0123456789")] == ' ';
+}
+
 static lade_status read_receipt(lade_install *install, const lade_placement *placement)
 {
     char *record = install->receipt.data, *end = record + install->receipt.size;
-    if (!lade_starts_with(record, LADE_RECEIPT_MARK) || end[-1])
+    if (!lade_starts_with(record, LADE_RECEIPT_MARK))
+        return names_a_version(record) ? LADE_UNSUPPORTED : LADE_CORRUPT;
+    if (end[-1])
         return LADE_CORRUPT;
     char *next = record + strlen(record) + 1;
     uint64_t count = 0;
@@ -57,13 +67,15 @@ static lade_status read_receipt(lade_install *install, const lade_placement *pla
     install->sha256 = record;
     if (!take_hash_and_number(record, &count))
         return LADE_CORRUPT;
-    for (record = next; record < end && count; record = next, count--) {
+    for (record = next; record < end; record = next) {
         next = record + strlen(record) + 1;
-        lade_status status = add_file(install, placement, record);
+        if (*record == '+')
+            continue;
+        lade_status status = count-- ? add_file(install, placement, record) : LADE_CORRUPT;
         if (status)
             return status;
     }
-    return count || record < end ? LADE_CORRUPT : LADE_OK;
+    return count ? LADE_CORRUPT : LADE_OK;
 }
 
 static lade_status load(lade_install *install, const lade_os *os, const char *store,
@@ -81,6 +93,11 @@ static lade_status load(lade_install *install, const lade_os *os, const char *st
     status = read_receipt(install, placement);
     if (status == LADE_CORRUPT)
         return lade_fail(err, LADE_CORRUPT, "%s is damaged", receipt);
+    if (status == LADE_UNSUPPORTED)
+        return lade_fail(err, status,
+                         "a later version of lade wrote %s; use that one, or remove the install "
+                         "with `lade data clean`",
+                         receipt);
     return status ? lade_fail_memory(err) : LADE_OK;
 }
 

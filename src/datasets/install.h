@@ -1,14 +1,16 @@
 /* One immutable folder of a store, known by its receipt.
  *
  * A receipt is records that each end in NUL: "lade-install-1 SHA256 COUNT", with the hash of the
- * download, and then "SHA256 SIZE NAME" for each file. */
+ * download, and then "SHA256 SIZE NAME" for each file. A later lade may add records that
+ * start with `+`, which are skipped, or raise the number, and the install is then left alone. */
 #ifndef LADE_DATASETS_INSTALL_H
 #define LADE_DATASETS_INSTALL_H
 
 #include "datasets/cache.h"
 #include "sources/table.h"
 
-#define LADE_RECEIPT_MARK "lade-install-1 "
+#define LADE_RECEIPT_FAMILY "lade-install-"
+#define LADE_RECEIPT_MARK LADE_RECEIPT_FAMILY "1 "
 
 /* The `data` of an entry in an install's table. */
 typedef struct lade_installed_file {
@@ -25,7 +27,8 @@ typedef struct lade_install {
 } lade_install;
 
 /* Reads the receipt, and no content.
- * Errors: LADE_MISSING if it is not installed; LADE_CORRUPT, LADE_DENIED, LADE_IO. */
+ * Errors: LADE_MISSING if it is not installed; LADE_UNSUPPORTED if a later lade made it;
+ *         LADE_CORRUPT, LADE_DENIED, LADE_IO. */
 lade_status lade_install_open(lade_install **out, const lade_os *os, const lade_store *store,
                               const lade_placement *placement, lade_error *err);
 

@@ -127,7 +127,10 @@ static lade_status admit(const view *v, lade_key path, lade_error *err)
 {
     lade_status status = lade_catalog_load(v->catalog, err);
     const packed_file *file = status ? NULL : find_file(v->catalog, v->pack, path);
-    return file && !file->part ? LADE_MISSING : status;
+    if (!file || file->part)
+        return status;
+    /* Without its declaration, a file is not known to be stale. */
+    return v->catalog->unreadable ? lade_fail_with(err, v->catalog->unreadable) : LADE_MISSING;
 }
 
 static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path, lade_error *err)

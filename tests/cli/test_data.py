@@ -229,6 +229,20 @@ class CacheTest(DatasetTest):
             self.fetch("dem")
             self.assertEqual(self.read("dem/a.txt"), b"A")
 
+    def test_what_a_later_version_installed_is_read_or_left_alone(self):
+        self.declare(self.dataset("dem", "dem.tgz", DEM))
+        self.fetch()
+        receipt = next(self.store.glob("*/receipt"))
+        receipt.write_bytes(receipt.read_bytes() + b"+mode 755 a.txt\0")
+        self.lade("data", "verify")
+        self.assertEqual(self.read("dem/a.txt"), b"A")
+        receipt.write_bytes(b"lade-install-2 anything")
+        for command in ["cat", "dem/a.txt"], ["data", "verify"], ["data", "fetch"]:
+            self.assertRegex(self.lade(*command, status=1).err, "unsupported.*later version")
+        self.assertEqual(receipt.read_bytes(), b"lade-install-2 anything")
+        self.lade("data", "clean")
+        self.assertEqual(self.states(), {"dem": "missing"})
+
     def test_clean_removes_only_what_lade_installed(self):
         self.declare(self.dataset("old", "old.tgz", DEM))
         self.fetch()
@@ -293,6 +307,15 @@ class PackTest(DatasetTest):
         pack = (self.game / "data.pak").read_bytes()
         self.write({"data.pak": pack.replace(noise[99:115], bytes(16))})
         self.assertIn("error[corrupt]", self.lade("data", "verify", status=1).err)
+
+    def test_a_damaged_manifest_does_not_make_a_packed_dataset_missing(self):
+        self.declare(self.dataset("dem", "dem.tgz", DEM, required=True))
+        self.fetch()
+        self.lade("pack", "--out", self.pack)
+        self.pack.write_bytes(self.pack.read_bytes().replace(b"required", b"REQUIRED"))
+        release = "-C", self.pack.rename(self.pack.with_name("data.pak")).parent
+        self.assertIn("error[corrupt]", self.run_lade(*release, "cat", "dem/a.txt", status=1).err)
+        self.run_lade(*release, "cat", "main.usda")
 
     def test_a_required_dataset_ships_whole_and_counts_as_installed(self):
         self.declare(self.dataset("dem", "dem.tgz", DEM, required=True),
