@@ -77,6 +77,9 @@ static lade_status check_refused(lade_project *project, const char *path)
     lade_diagnostic diagnostic = {.code = LADE_NOT_PORTABLE, .fix = "rename it"};
     if (lade_utf8_valid_prefix(path, strlen(path)) < strlen(path))
         return lade_project_report(project, path, diagnostic, "the name is not UTF-8");
+    if (lade_path_split_package(NULL, NULL, path))
+        return lade_project_report(project, path, diagnostic,
+                                   "the name reads as a package's member, so it has no address");
     uint64_t size;
     lade_error fault;
     lade_status status = lade_stack_stat(&size, project->view, lade_key_of_string(path), &fault);
@@ -84,9 +87,12 @@ static lade_status check_refused(lade_project *project, const char *path)
         return status;
     diagnostic.code = status;
     diagnostic.fix = "if it need not ship, name it in [pack] exclude";
-    if (status != LADE_MISSING)
+    if (status != LADE_MISSING && status != LADE_UNSUPPORTED)
         return lade_project_report(project, path, diagnostic, "%s", fault.message);
     diagnostic.severity = LADE_SEVERITY_WARNING;
+    if (status == LADE_UNSUPPORTED)
+        return lade_project_report(project, path, diagnostic,
+                                   "this is not a regular file, so it was left out");
     return lade_project_report(
         project, path, diagnostic,
         "this symbolic link leads nowhere, or back to a folder above it, so it "

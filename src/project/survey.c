@@ -17,6 +17,8 @@ static lade_status note_entry(void *user, const char *path, lade_entry_type type
     lade_project *project = user;
     if (type == LADE_ENTRY_FOLDER || lade_is_litter(lade_path_name(path)))
         return LADE_OK;
+    if (type == LADE_ENTRY_FILE && lade_path_split_package(NULL, NULL, path))
+        type = LADE_ENTRY_REFUSED;
     const char *copy = lade_arena_string(&project->arena, path);
     const lade_env *env = project->env;
     bool noted = copy && (type == LADE_ENTRY_FILE ? lade_array_push(env, &project->files, copy)

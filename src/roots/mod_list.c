@@ -13,10 +13,12 @@ struct lade_mods {
 static lade_status collect_id(void *user, const char *name, lade_entry_type type, lade_error *err)
 {
     size_t length = strlen(name);
-    bool archive = lade_ends_with(name, ".zip") || lade_ends_with(name, ".pak");
-    if (*name == '.' || strcmp(name, "__MACOSX") == 0 || (type != LADE_ENTRY_FOLDER && !archive))
+    bool archive =
+        type != LADE_ENTRY_FOLDER && (lade_ends_with(name, ".zip") || lade_ends_with(name, ".pak"));
+    /* A refused link is listed too, so that the menu says why it cannot be used. */
+    if (*name == '.' || strcmp(name, "__MACOSX") == 0 || (type == LADE_ENTRY_FILE && !archive))
         return LADE_OK;
-    length -= type == LADE_ENTRY_FOLDER ? 0 : strlen(".zip");
+    length -= archive ? strlen(".zip") : 0;
     return lade_names_add(user, name, length) ? LADE_OK : lade_fail_memory(err);
 }
 

@@ -9,11 +9,13 @@
 typedef struct indexing {
     lade_stack *stack;
     lade_tier *tier;
+    bool any_refused;
 } indexing;
 
 static lade_status index_path(void *user, const char *path, lade_entry_type type, lade_error *err)
 {
-    const indexing *at = user;
+    indexing *at = user;
+    at->any_refused = at->any_refused || type == LADE_ENTRY_REFUSED;
     lade_key key = lade_key_of_string(path);
     if (type == LADE_ENTRY_FOLDER || lade_map_get(&at->stack->mod_index, key))
         return LADE_OK;
@@ -26,14 +28,17 @@ static lade_status plan_lookups(lade_stack *stack, lade_error *err)
 {
     for (size_t i = 0; i < stack->count; i++) {
         lade_tier *tier = &stack->tiers[i];
-        if (!tier->mod || !(stack->root->flags & LADE_MOUNT_RELEASE)) {
-            stack->probed[stack->probed_count++] = tier;
-            continue;
-        }
-        lade_tree_visitor visitor = {.visit = index_path, .user = &(indexing){stack, tier}};
-        lade_status status = lade_tree_walk(stack->arena.env, &tier->source, 1, "", &visitor, err);
+        bool indexed = tier->mod && (stack->root->flags & LADE_MOUNT_RELEASE);
+        indexing at = {.stack = stack, .tier = tier};
+        lade_tree_visitor visitor = {.visit = index_path, .user = &at, .passes_denied = true};
+        lade_status status =
+            indexed ? lade_tree_walk(stack->arena.env, &tier->source, 1, "", &visitor, err)
+                    : LADE_OK;
         if (status)
             return status;
+        /* What lies below a refused folder or link is unknown, so that mod is always asked. */
+        if (!indexed || at.any_refused)
+            stack->probed[stack->probed_count++] = tier;
     }
     return LADE_OK;
 }

@@ -14,11 +14,19 @@ typedef struct folder_source {
     bool follow_links, ignores_case;
 } folder_source;
 
+static lade_status fail_irregular(const folder_source *folder, const char *path, lade_error *err)
+{
+    return lade_fail(err, LADE_UNSUPPORTED, "%s/%s is not a regular file", folder->source.name,
+                     path);
+}
+
 static lade_status fail_on(const folder_source *folder, int error, const char *path,
                            lade_error *err)
 {
     if (error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG)
         return LADE_MISSING;
+    if (error == ENXIO) /* a socket cannot even be opened */
+        return fail_irregular(folder, path, err);
     lade_path whole;
     bool fits = lade_path_child(&whole, folder->source.name, path);
     return lade_os_fail(err, error, "open", fits ? whole.text : path);
@@ -120,8 +128,7 @@ static lade_status open_file(lade_file *out, lade_source *source, lade_key path,
     else if (info.type == LADE_NODE_FOLDER)
         status = LADE_MISSING;
     else if (info.type != LADE_NODE_FILE)
-        status = lade_fail(err, LADE_UNSUPPORTED, "%s/%s is not a regular file", source->name,
-                           path.text);
+        status = fail_irregular(folder, path.text, err);
     if (status)
         lade_os_close(source->os, fd);
     else
@@ -215,7 +222,7 @@ static lade_status visit_name(listing *l, const char *name, lade_node_type type)
     lade_status status = strcmp(composed.text, name) ? has_double(&doubled, l, &composed) : LADE_OK;
     if (!status && type == LADE_NODE_LINK)
         status = follow_entry(&type, l, name);
-    if (status || type == LADE_NODE_OTHER)
+    if (status)
         return status;
     return l->visit(l->user, composed.text,
                     doubled                    ? LADE_ENTRY_DUPLICATE

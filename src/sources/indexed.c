@@ -7,29 +7,28 @@ typedef struct indexed_source {
     lade_source source;
     lade_source *live;
     lade_table table;
-    bool any_refused;
+    lade_map refused; /* the paths that could not be indexed, files and folders alike */
 } indexed_source;
 
-/* The entry for `path`, or for a refused link above it, whose error a read must give. */
-static const lade_table_entry *find(const indexed_source *index, lade_key path)
+/* Whether `path`, or a folder or link above it, could not be indexed. The live source then
+ * answers, so that its reason never passes for absence. */
+static bool is_refused(const indexed_source *index, lade_key path)
 {
-    const lade_table_entry *entry = lade_table_find(&index->table, path);
-    if (entry || !index->any_refused)
-        return entry;
-    for (size_t length = 0; !entry && length < path.length; length++)
-        if (path.text[length] == '/')
-            entry = lade_table_find(&index->table, lade_key_of(path.text, length));
-    return entry && entry->type == LADE_ENTRY_REFUSED ? entry : NULL;
+    for (size_t length = 1; index->refused.count && length <= path.length; length++)
+        if ((length == path.length || path.text[length] == '/') &&
+            lade_map_get(&index->refused, lade_key_of(path.text, length)))
+            return true;
+    return false;
 }
 
 static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path, lade_error *err)
 {
     const indexed_source *index = (indexed_source *)source;
-    const lade_table_entry *entry = find(index, path);
+    if (is_refused(index, path))
+        return index->live->ops->stat(size, index->live, path, err);
+    const lade_table_entry *entry = lade_table_find(&index->table, path);
     if (!entry)
         return LADE_MISSING;
-    if (entry->type == LADE_ENTRY_REFUSED) /* for its reason */
-        return index->live->ops->stat(size, index->live, path, err);
     *size = entry->size;
     return LADE_OK;
 }
@@ -37,11 +36,10 @@ static lade_status stat_file(uint64_t *size, lade_source *source, lade_key path,
 static lade_status open_file(lade_file *out, lade_source *source, lade_key path, lade_error *err)
 {
     const indexed_source *index = (indexed_source *)source;
-    const lade_table_entry *entry = find(index, path);
-    if (!entry)
+    if (!lade_table_find(&index->table, path) && !is_refused(index, path))
         return LADE_MISSING;
     lade_status status = index->live->ops->open(out, index->live, path, err);
-    if (status == LADE_MISSING && entry->type == LADE_ENTRY_FILE)
+    if (status == LADE_MISSING && !is_refused(index, path))
         return lade_fail(err, LADE_CHANGED, "%s/%s was removed after its root was mounted",
                          source->name, path.text);
     return status;
@@ -50,12 +48,16 @@ static lade_status open_file(lade_file *out, lade_source *source, lade_key path,
 static lade_status list(lade_source *source, const char *folder, lade_visit_fn *visit, void *user,
                         lade_error *err)
 {
-    return lade_table_list(&((indexed_source *)source)->table, folder, visit, user, err);
+    const indexed_source *index = (indexed_source *)source;
+    return is_refused(index, lade_key_of_string(folder))
+               ? index->live->ops->list(index->live, folder, visit, user, err)
+               : lade_table_list(&index->table, folder, visit, user, err);
 }
 
 static void destroy(lade_source *source)
 {
     indexed_source *index = (indexed_source *)source;
+    lade_map_free(&index->refused);
     lade_table_free(&index->table);
     lade_source_release(index->live);
 }
@@ -69,22 +71,37 @@ static bool enters(void *user, const char *folder)
     return strcmp(folder, ".git") != 0 && strcmp(folder, ".cache") != 0;
 }
 
+static lade_status refuse(indexed_source *index, lade_table_entry *entry, lade_error *err)
+{
+    return lade_map_put(&index->refused, lade_key_of_string(entry->path), entry)
+               ? LADE_OK
+               : lade_fail_memory(err);
+}
+
 static lade_status add_entry(void *user, const char *path, lade_entry_type type, lade_error *err)
 {
     indexed_source *index = user;
-    if (type == LADE_ENTRY_FOLDER || type == LADE_ENTRY_DUPLICATE)
+    if (type == LADE_ENTRY_DUPLICATE)
         return LADE_OK;
+    if (type == LADE_ENTRY_FOLDER)
+        return lade_table_add_folder(&index->table, path) ? LADE_OK : lade_fail_memory(err);
+    lade_key key = lade_key_of_string(path);
+    lade_table_entry *denied_folder =
+        type == LADE_ENTRY_REFUSED ? lade_map_get(&index->table.folders, key) : NULL;
+    if (denied_folder)
+        return refuse(index, denied_folder, err);
+
     uint64_t size = 0;
-    lade_status status = index->live->ops->stat(&size, index->live, lade_key_of_string(path), err);
+    lade_status status =
+        type == LADE_ENTRY_FILE ? index->live->ops->stat(&size, index->live, key, err) : LADE_OK;
     if (status == LADE_MISSING || status == LADE_NO_MEMORY || status == LADE_IO)
         return status == LADE_MISSING ? LADE_OK : status;
     lade_table_entry *entry = lade_table_add(&index->table, path);
     if (!entry)
         return lade_fail_memory(err);
-    entry->type = status ? LADE_ENTRY_REFUSED : LADE_ENTRY_FILE;
+    entry->type = type;
     entry->size = size;
-    index->any_refused = index->any_refused || status;
-    return LADE_OK;
+    return status || type == LADE_ENTRY_REFUSED ? refuse(index, entry, err) : LADE_OK;
 }
 
 lade_status lade_indexed_source_open(lade_source **out, lade_source *live, lade_error *err)
@@ -94,6 +111,7 @@ lade_status lade_indexed_source_open(lade_source **out, lade_source *live, lade_
     if (!index)
         return lade_fail_memory(err);
     index->live = lade_source_retain(live);
+    index->refused.env = live->os->env;
     lade_table_init(&index->table, live->os->env);
     lade_tree_visitor visitor = {
         .enters = enters, .visit = add_entry, .user = index, .passes_denied = true};

@@ -16,7 +16,7 @@ typedef struct lade_file {
     lade_source *source;
     uint64_t size;
     lade_fd fd;        /* these three are the source's own */
-    const void *entry; /* what it found in its index */
+    const void *entry; /* what it found in its index: the same entry means the same bytes */
     void *state;       /* what it allocates as the file is read */
 } lade_file;
 
@@ -24,7 +24,7 @@ typedef enum lade_entry_type {
     LADE_ENTRY_FILE,
     LADE_ENTRY_FOLDER,
     /* Listed so that `check` can name it, but a read of it fails: a link that dangles, loops or
-     * leaves the root, or a name that is not UTF-8. */
+     * leaves the root, a pipe or device, or a name that is not UTF-8. */
     LADE_ENTRY_REFUSED,
     /* One of two names on disk that differ only in normal form. It is listed besides the other. */
     LADE_ENTRY_DUPLICATE

@@ -40,6 +40,11 @@ lade_table_entry *lade_table_add(lade_table *table, const char *path)
     return add(table, path, strlen(path), LADE_ENTRY_FILE);
 }
 
+lade_table_entry *lade_table_add_folder(lade_table *table, const char *path)
+{
+    return add(table, path, strlen(path), LADE_ENTRY_FOLDER);
+}
+
 lade_status lade_table_list(const lade_table *table, const char *folder, lade_visit_fn *visit,
                             void *user, lade_error *err)
 {

@@ -26,6 +26,9 @@ void lade_table_free(lade_table *table);
  * fills in `size` and `data`. NULL when memory is short. */
 lade_table_entry *lade_table_add(lade_table *table, const char *path);
 
+/* The same for a folder, which may then stay empty. */
+lade_table_entry *lade_table_add_folder(lade_table *table, const char *path);
+
 /* NULL if there is no such file. */
 static inline const lade_table_entry *lade_table_find(const lade_table *table, lade_key path)
 {

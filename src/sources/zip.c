@@ -123,7 +123,9 @@ static size_t wrapper_length(const lade_zip_entry *entries, size_t count, const 
     if (!slash)
         return 0;
     size_t length = (size_t)(slash + 1 - entries[0].name);
-    bool recognised = lade_starts_with(entries[0].name, mod_id);
+    /* A game's own top folder is content, also in Assets.zip or A.zip. */
+    bool recognised =
+        lade_starts_with(entries[0].name, mod_id) && !lade_starts_with(entries[0].name, "Assets/");
     for (size_t i = 0; i < count; i++) {
         if (strncmp(entries[i].name, entries[0].name, length) != 0)
             return 0;
