@@ -18,6 +18,24 @@ size_t lade_processor_count(void);
 /* A clock that never goes back. */
 uint64_t lade_clock_ns(void);
 
+/* The clock that files are stamped by: nanoseconds since 1970. */
+int64_t lade_date_ns(void);
+
+/* Whether a file or folder that was just described is old enough for any further change to give it
+ * another time. Only then may what is read from it be kept while lade_node_is_unchanged holds. */
+static inline bool lade_node_is_settled(const lade_node_info *info)
+{
+    const int64_t second = 1000000000;
+    int64_t tick = info->modified % (second / 100) ? second / 50 : 2 * second; /* FAT's is 2 s */
+    return info->modified < lade_date_ns() - tick;
+}
+
+static inline bool lade_node_is_unchanged(const lade_node_info *then, const lade_node_info *now)
+{
+    return then->volume == now->volume && then->index == now->index && then->size == now->size &&
+           then->modified == now->modified;
+}
+
 void lade_sleep_ms(unsigned milliseconds);
 
 /* Adds an environment variable's value. False if it is unset or empty. */

@@ -11,7 +11,8 @@ typedef struct folder_source {
     lade_source source;
     lade_fd fd;
     lade_buffer location; /* absolute, with no link in it */
-    bool follow_links, ignores_case;
+    bool follow_links;
+    lade_speller speller;
 } folder_source;
 
 static lade_status fail_irregular(const folder_source *folder, const char *path, lade_error *err)
@@ -99,23 +100,22 @@ static lade_status open_spelled(lade_fd *out, const folder_source *folder, const
 }
 
 /* `*spelled` gets the disk's spelling of `path`. */
-static lade_status open_path(lade_fd *out, lade_path *spelled, const folder_source *folder,
+static lade_status open_path(lade_fd *out, lade_path *spelled, folder_source *folder,
                              const char *path, int mode, lade_error *err)
 {
-    if (!folder->ignores_case && lade_path_child(spelled, "", path)) {
+    if (!folder->speller.ignores_case && lade_path_child(spelled, "", path)) {
         lade_status status = open_spelled(out, folder, path, mode, err);
         if (status != LADE_MISSING || lade_is_ascii(path, spelled->length))
             return status;
     }
-    int error =
-        lade_disk_spelling(spelled, folder->source.os, folder->fd, path, folder->ignores_case);
+    int error = lade_speller_spell(spelled, &folder->speller, path);
     return error ? fail_on(folder, error, path, err)
                  : open_spelled(out, folder, spelled->text, mode, err);
 }
 
 static lade_status open_file(lade_file *out, lade_source *source, lade_key path, lade_error *err)
 {
-    const folder_source *folder = (folder_source *)source;
+    folder_source *folder = (folder_source *)source;
     lade_path spelled;
     lade_fd fd = LADE_NO_FD;
     lade_status status = open_path(&fd, &spelled, folder, path.text, LADE_OPEN_READ, err);
@@ -157,7 +157,7 @@ static lade_status read_at(void *out, lade_file *file, uint64_t offset, size_t s
 }
 
 typedef struct listing {
-    const folder_source *folder;
+    folder_source *folder;
     lade_path spelled;
     lade_fd fd;
     lade_arena arena;
@@ -204,11 +204,9 @@ static lade_status follow_entry(lade_node_type *type, listing *l, const char *na
 /* For a name that is not in NFC: whether another in the folder composes to the same. */
 static lade_status has_double(bool *found, listing *l, const lade_path *composed)
 {
-    const lade_os *os = l->folder->source.os;
     lade_key key = lade_path_key(composed);
-    *found =
-        lade_map_get(&l->respelled, key) || (lade_disk_finds_exactly(os, l->folder->ignores_case) &&
-                                             !lade_disk_find(os, l->fd, composed->text));
+    *found = lade_map_get(&l->respelled, key) ||
+             lade_speller_sees(&l->folder->speller, l->fd, composed->text);
     key.text = lade_arena_text(&l->arena, key.text, key.length);
     return key.text && lade_map_put(&l->respelled, key, l) ? LADE_OK : lade_fail_memory(l->err);
 }
@@ -258,6 +256,7 @@ static lade_status list(lade_source *source, const char *path, lade_visit_fn *vi
 static void destroy(lade_source *source)
 {
     folder_source *folder = (folder_source *)source;
+    lade_speller_free(&folder->speller);
     lade_os_close(source->os, folder->fd);
     lade_buffer_free(&folder->location);
 }
@@ -287,7 +286,7 @@ lade_status lade_folder_source_open(lade_source **out, const lade_os *os, const 
         lade_source_release(&folder->source);
         return lade_os_fail(err, error, "open", path);
     }
-    folder->ignores_case = lade_disk_ignores_case(os, folder->fd);
+    lade_speller_init(&folder->speller, os, folder->fd);
     *out = &folder->source;
     return LADE_OK;
 }

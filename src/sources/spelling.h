@@ -4,22 +4,29 @@
 
 #include "address/path.h"
 #include "os/os.h"
+#include "os/thread.h"
 
-/* Whether the file system under the open `folder` finds a name in any letter case. */
-bool lade_disk_ignores_case(const lade_os *os, lade_fd folder);
+/* Serves the paths below one open folder, from any thread. Where only a listing can tell how a name
+ * is spelled, it keeps that listing until the folder changes. */
+typedef struct lade_speller {
+    const lade_os *os;
+    lade_fd top;
+    bool ignores_case; /* the file system may find a name in any letter case */
+    lade_mutex mutex;  /* guards the rest */
+    lade_map listed;   /* by the folder's path on disk */
+} lade_speller;
 
-/* 0 if the disk has `path`, or else an errno value. */
-int lade_disk_find(const lade_os *os, lade_fd folder, const char *path);
+/* It borrows `top`. */
+void lade_speller_init(lade_speller *speller, const lade_os *os, lade_fd top);
 
-/* Whether lade_disk_find takes only the exact spelling of a path's last name. */
-static inline bool lade_disk_finds_exactly(const lade_os *os, bool ignores_case)
-{
-    return !ignores_case || os->calls->find_exact;
-}
+/* Accepts a zeroed speller. */
+void lade_speller_free(lade_speller *speller);
 
-/* The names on disk that lead from `folder` to `path`, in exact letter case.
+/* Whether the open `folder` is known, without a listing, to hold exactly `name`. */
+bool lade_speller_sees(const lade_speller *speller, lade_fd folder, const char *name);
+
+/* The names on disk that lead to `path`, in exact letter case.
  * Returns 0 or an errno value; ENOENT if there are none. */
-int lade_disk_spelling(lade_path *out, const lade_os *os, lade_fd folder, const char *path,
-                       bool ignores_case);
+int lade_speller_spell(lade_path *out, lade_speller *speller, const char *path);
 
 #endif

@@ -16,6 +16,12 @@ uint64_t lade_clock_ns(void)
     return (uint64_t)(lade_js_now_ms() * 1e6);
 }
 
+/* A scan's files never change: the next scan gives them other numbers. So all are settled. */
+int64_t lade_date_ns(void)
+{
+    return INT64_MAX;
+}
+
 /* Only a page that is cross-origin isolated has a way to block. */
 void lade_sleep_ms(unsigned milliseconds)
 {

@@ -6,8 +6,6 @@
 /* Windows servers refuse a much larger transfer. */
 enum { LARGEST_TRANSFER = 16 << 20 };
 
-/* Windows counts 100 ns ticks from 1601. */
-#define TICKS_TO_1970 116444736000000000U
 /* A lock keeps other handles from reading its range, so it lies where no file has bytes. */
 #define LOCKED_BYTE ((uint64_t)1 << 62)
 
@@ -74,12 +72,10 @@ static int describe(const lade_os *os, lade_node_info *out, lade_fd fd)
     /* A folder with a volume mounted on it is a link only while it is opened as one. */
     DWORD attributes =
         tag.ReparseTag ? tag.FileAttributes : found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
-    FILETIME written = found.ftLastWriteTime;
-    uint64_t ticks = joined(written.dwHighDateTime, written.dwLowDateTime);
     *out = (lade_node_info){
         .type = lade_win32_node_type(attributes, tag.ReparseTag),
         .size = joined(found.nFileSizeHigh, found.nFileSizeLow),
-        .modified = (int64_t)((ticks - TICKS_TO_1970) * 100),
+        .modified = lade_win32_date_ns(found.ftLastWriteTime),
         .volume = found.dwVolumeSerialNumber,
         .index = joined(found.nFileIndexHigh, found.nFileIndexLow),
     };

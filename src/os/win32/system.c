@@ -23,6 +23,13 @@ uint64_t lade_clock_ns(void)
     return ticks / each_second * 1000000000U + ticks % each_second * 1000000000U / each_second;
 }
 
+int64_t lade_date_ns(void)
+{
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    return lade_win32_date_ns(now);
+}
+
 void lade_sleep_ms(unsigned milliseconds)
 {
     Sleep(milliseconds);

@@ -34,6 +34,13 @@ static inline HANDLE lade_win32_handle(lade_fd fd)
     return (HANDLE)fd; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Windows counts 100 ns ticks from 1601, and lade nanoseconds from 1970. */
+static inline int64_t lade_win32_date_ns(FILETIME time)
+{
+    uint64_t ticks = (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
+    return (int64_t)((ticks - 116444736000000000U) * 100);
+}
+
 /* Wine, and so Proton, runs many Windows games, on a disk that may hold links and any name. */
 static inline bool lade_win32_is_wine(void)
 {
