@@ -72,10 +72,8 @@ static lade_status link_first_member(lade_scan *scan)
     node->kind = "usd";
     lade_status status = lade_package_open(&package, node->owner->stack, node->path,
                                            &scan->worker->packages, &fault);
-    if (status) {
-        fault.status = status == LADE_CORRUPT ? LADE_MALFORMED : status;
+    if (status)
         return fail_node(scan, status, &fault);
-    }
     const char *first = lade_zip_source_first(package);
     if (!first || !lade_path_has_extension(first, "usd usda usdc usdz"))
         status =

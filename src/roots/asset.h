@@ -2,7 +2,7 @@
 #ifndef LADE_ROOTS_ASSET_H
 #define LADE_ROOTS_ASSET_H
 
-#include "roots/stack.h"
+#include "roots/package.h"
 
 /* The caller holds the stack for as long as this is open. */
 typedef struct lade_asset {
@@ -10,25 +10,11 @@ typedef struct lade_asset {
     lade_source *package; /* that the file lies in, or NULL */
 } lade_asset;
 
-/* The package that one thread used last, so that its members do not each read its directory.
- * Start zeroed. */
-typedef struct lade_package_cache {
-    const lade_stack *stack;
-    lade_source *package;
-    lade_path path;
-} lade_package_cache;
-
-void lade_package_cache_clear(lade_package_cache *cache);
-
-/* `cache` may be NULL. All three leave `err` alone on LADE_MISSING. */
+/* `cache` may be NULL. Both leave `err` alone on LADE_MISSING. */
 lade_status lade_asset_open(lade_asset *out, const lade_stack *stack, lade_key path,
                             lade_package_cache *cache, lade_error *err);
 lade_status lade_asset_stat(uint64_t *size, const lade_stack *stack, lade_key path,
                             lade_package_cache *cache, lade_error *err);
-/* The zip source over the `.usdz` at `path`. The caller releases it. */
-lade_status lade_package_open(lade_source **out, const lade_stack *stack, const char *path,
-                              lade_package_cache *cache, lade_error *err);
-
 /* Accepts a zeroed asset. */
 void lade_asset_close(lade_asset *asset);
 

@@ -1,5 +1,6 @@
 #include "roots/near.h"
 
+#include "roots/package.h"
 #include "roots/root.h"
 
 /* A hint is not worth listing a whole home folder for. */
@@ -9,7 +10,7 @@ void lade_near_init(lade_near *finder, const lade_stack *stack, bool search_ever
 {
     *finder = (lade_near){.stack = stack, .search_everywhere = search_everywhere};
     finder->arena.env = finder->folders.env = finder->names.env = finder->anywhere.env =
-        stack->arena.env;
+        finder->packages.env = finder->members.env = stack->arena.env;
 }
 
 void lade_near_free(lade_near *finder)
@@ -17,6 +18,8 @@ void lade_near_free(lade_near *finder)
     lade_map_free(&finder->folders);
     lade_map_free(&finder->names);
     lade_map_free(&finder->anywhere);
+    lade_map_free(&finder->packages);
+    lade_map_free(&finder->members);
     lade_arena_free(&finder->arena);
 }
 
@@ -142,6 +145,79 @@ static lade_status find_moved(lade_hint *out, lade_near *finder, const char *pat
     return LADE_OK;
 }
 
+static lade_status find_file(lade_hint *out, lade_near *finder, const char *path)
+{
+    lade_status status = follow_loosely(out, finder, path);
+    if (!*path)
+        out->kind = LADE_NEAR_FOLDER;
+    if (!status && finder->search_everywhere &&
+        (out->kind == LADE_NEAR_NOTHING || out->kind == LADE_NEAR_EXTENSION))
+        status = find_moved(out, finder, path);
+    return status;
+}
+
+/* The key of a member in `members`: its whole path, in any letter case. */
+static bool make_member_key(lade_path *key, lade_path *path, const char *package,
+                            const char *member)
+{
+    return !lade_path_member(path, package, member, NULL) &&
+           !lade_path_compose(key, path->text, path->length, true, NULL);
+}
+
+typedef struct package_search {
+    lade_near *finder;
+    const char *package;
+} package_search;
+
+static lade_status note_member(void *user, const char *member, lade_entry_type type,
+                               lade_error *err)
+{
+    (void)err;
+    const package_search *s = user;
+    lade_path key, path;
+    if (type != LADE_ENTRY_FILE || !make_member_key(&key, &path, s->package, member))
+        return LADE_OK;
+    return remember(s->finder, &s->finder->members, lade_path_key(&key), path.text)
+               ? LADE_OK
+               : LADE_NO_MEMORY;
+}
+
+static lade_status learn_package(lade_near *finder, const char *path)
+{
+    lade_key key = lade_key_of_string(path);
+    if (lade_map_get(&finder->packages, key))
+        return LADE_OK;
+    lade_source *package;
+    lade_tree_visitor visitor = {.visit = note_member, .user = &(package_search){finder, path}};
+    lade_status status = lade_package_open(&package, finder->stack, path, NULL, NULL);
+    if (!status)
+        status = lade_tree_walk(finder->arena.env, &package, 1, "", &visitor, NULL);
+    lade_source_release(package);
+    return status != LADE_NO_MEMORY && remember(finder, &finder->packages, key, "")
+               ? LADE_OK
+               : LADE_NO_MEMORY;
+}
+
+/* Finds the package as any file, and then each member within it in any letter case. */
+static lade_status find_member(lade_hint *out, lade_near *finder, const char *path)
+{
+    lade_path name, rest;
+    lade_path_split_package(&name, &rest, path);
+    lade_status status = find_file(out, finder, name.text);
+    bool found = out->kind == LADE_NEAR_CASE || out->kind == LADE_NEAR_MOVED;
+    for (bool deeper = true; !status && found && deeper;) {
+        lade_path member = rest, key, whole;
+        deeper = lade_path_split_package(&name, &rest, member.text);
+        status = learn_package(finder, out->path.text);
+        found = make_member_key(&key, &whole, out->path.text, deeper ? name.text : member.text);
+        const char *real = found ? lade_map_get(&finder->members, lade_path_key(&key)) : NULL;
+        found = real && lade_path_child(&out->path, "", real);
+    }
+    if (!found)
+        out->kind = LADE_NEAR_NOTHING;
+    return status;
+}
+
 lade_status lade_near_find(lade_hint *out, lade_near *finder, const char *path)
 {
     out->kind = LADE_NEAR_NOTHING;
@@ -150,17 +226,13 @@ lade_status lade_near_find(lade_hint *out, lade_near *finder, const char *path)
     if (lade_root_is_remote(root) && !(root->flags & LADE_MOUNT_AUTHORING))
         return LADE_OK;
     lade_path slashed;
-    if (lade_path_split_package(NULL, NULL, path) ||
-        lade_path_normalize(&slashed, path, LADE_BACKSLASH_SEPARATES, NULL))
+    if (lade_path_normalize(&slashed, path, LADE_BACKSLASH_SEPARATES, NULL))
         return LADE_OK;
-    lade_status status = follow_loosely(out, finder, slashed.text);
-    if (!slashed.length)
-        out->kind = LADE_NEAR_FOLDER;
+    lade_status status = lade_path_split_package(NULL, NULL, slashed.text)
+                             ? find_member(out, finder, slashed.text)
+                             : find_file(out, finder, slashed.text);
     if (out->kind == LADE_NEAR_CASE && strchr(path, '\\'))
         out->kind = LADE_NEAR_BACKSLASHES;
-    if (!status && finder->search_everywhere &&
-        (out->kind == LADE_NEAR_NOTHING || out->kind == LADE_NEAR_EXTENSION))
-        status = find_moved(out, finder, slashed.text);
     if (out->kind != LADE_NEAR_FOLDER && strcmp(out->path.text, path) == 0)
         out->kind = LADE_NEAR_NOTHING; /* it appeared after the miss */
     return status;

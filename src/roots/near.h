@@ -11,7 +11,7 @@ typedef struct lade_near {
     bool search_everywhere; /* also for a moved file, which lists the whole root once */
     bool searched;
     lade_arena arena;
-    lade_map folders, names, anywhere;
+    lade_map folders, names, anywhere, packages, members;
 } lade_near;
 
 typedef enum lade_near_kind {

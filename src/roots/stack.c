@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "datasets/source.h"
+#include "roots/package.h"
 #include "roots/root.h"
 #include "sources/folder.h"
 #include "sources/remote.h"
@@ -94,9 +95,11 @@ lade_status lade_stack_create(lade_stack **out, lade_root *root, lade_source *ba
     stack->base = base ? lade_source_retain(base) : NULL;
     stack->arena.env = stack->mod_index.env = env;
     atomic_init(&stack->holders, 1);
-    lade_status status = copy_tiers(stack, tiers, count) && copy_mods(stack, mods, mod_count)
-                             ? plan_lookups(stack, err)
-                             : lade_fail_memory(err);
+    stack->packages = lade_package_shelf_create(&stack->arena);
+    lade_status status =
+        stack->packages && copy_tiers(stack, tiers, count) && copy_mods(stack, mods, mod_count)
+            ? plan_lookups(stack, err)
+            : lade_fail_memory(err);
     if (status)
         lade_stack_release(stack);
     else
@@ -149,6 +152,7 @@ void lade_stack_release(lade_stack *stack)
 {
     if (!stack || atomic_fetch_sub_explicit(&stack->holders, 1, memory_order_acq_rel) != 1)
         return;
+    lade_package_shelf_destroy(stack->packages);
     for (size_t i = 0; i < stack->count; i++)
         lade_source_release(stack->sources[i]);
     lade_source_release(stack->base);

@@ -28,6 +28,7 @@ typedef struct lade_stack {
     lade_map mod_index;
     const lade_tier **probed;
     size_t probed_count;
+    struct lade_package_shelf *packages;
     lade_arena arena;
     atomic_size_t holders;
 } lade_stack;

@@ -1,5 +1,6 @@
 #include "sources/zip.h"
 
+#include "address/uri.h"
 #include "base/text.h"
 #include "formats/zip/zip.h"
 #include "sources/backing.h"
@@ -68,11 +69,6 @@ static const lade_source_ops ops = {.stat = stat_file,
                                     .list = list,
                                     .destroy = destroy};
 
-static bool is_absolute(const char *name)
-{
-    return name[0] == '/' || name[0] == '\\' || (lade_is_letter(name[0]) && name[1] == ':');
-}
-
 static uint64_t depth_of(const char *path)
 {
     uint64_t depth = 0;
@@ -87,8 +83,8 @@ static lade_status settle_name(zip_source *self, lade_zip_entry *entry, lade_err
     const char *archive = self->zip.name;
     lade_path path;
     lade_status status = lade_path_normalize(&path, entry->name, LADE_BACKSLASH_SEPARATES, err);
-    if (status == LADE_ESCAPES_ROOT || is_absolute(entry->name) ||
-        (!status && is_absolute(path.text)))
+    if (status == LADE_ESCAPES_ROOT || lade_is_absolute_path(entry->name) ||
+        (!status && lade_is_absolute_path(path.text)))
         return lade_fail(err, LADE_ESCAPES_ROOT,
                          "%s: the entry %s leaves the archive; zip it again with relative names",
                          archive, entry->name);
@@ -134,11 +130,43 @@ static size_t wrapper_length(const lade_zip_entry *entries, size_t count, const 
     return recognised ? length : 0;
 }
 
+typedef struct watched_reader {
+    const lade_reader *reader;
+    bool failed;
+} watched_reader;
+
+static lade_status read_watched(void *user, void *out, uint64_t offset, size_t size,
+                                lade_error *err)
+{
+    watched_reader *watched = user;
+    lade_status status = watched->reader->read_at(watched->reader->user, out, offset, size, err);
+    watched->failed = watched->failed || status;
+    return status;
+}
+
+/* A package is a document, so one that is no zip is malformed. Damage to what holds it is not. */
+static lade_status list_package(lade_zip_entry **out, size_t *count, zip_source *self,
+                                lade_error *err)
+{
+    watched_reader watched = {.reader = self->zip.reader};
+    lade_reader reader = {read_watched, &watched, watched.reader->size};
+    lade_zip zip = self->zip;
+    zip.reader = &reader;
+    lade_status status = lade_zip_list(out, count, &zip, &self->table.arena, err);
+    if (status != LADE_CORRUPT || watched.failed)
+        return status;
+    if (err)
+        err->status = LADE_MALFORMED;
+    return LADE_MALFORMED;
+}
+
 static lade_status build_index(zip_source *self, const char *mod_id, lade_error *err)
 {
     lade_zip_entry *entries;
     size_t count, kept = 0;
-    lade_status status = lade_zip_list(&entries, &count, &self->zip, &self->table.arena, err);
+    lade_status status = mod_id
+                             ? lade_zip_list(&entries, &count, &self->zip, &self->table.arena, err)
+                             : list_package(&entries, &count, self, err);
     for (size_t i = 0; i < count && !status; i++) {
         status = settle_name(self, &entries[i], err);
         if (!status && *entries[i].name && !(mod_id && is_stowaway(entries[i].name)))

@@ -6,8 +6,9 @@
 
 /* Takes `*file`, also on failure. `name` is for messages. `mod_id` is NULL for a package; for a
  * mod, what macOS adds is dropped, and so is one folder that wraps everything else.
- * Errors: LADE_CORRUPT; LADE_UNSUPPORTED (encryption, or a method but stored and deflate);
- *         LADE_ESCAPES_ROOT (an entry that leaves the archive, or is a link); LADE_LIMIT. */
+ * Errors: LADE_CORRUPT, or for a package LADE_MALFORMED; LADE_UNSUPPORTED (encryption, or a method
+ *         but stored and deflate); LADE_ESCAPES_ROOT (an entry that leaves the archive, or is a
+ *         link); LADE_LIMIT. */
 lade_status lade_zip_source_open(lade_source **out, lade_file *file, const char *name,
                                  const char *mod_id, lade_error *err);
 

@@ -1,0 +1,176 @@
+#include "roots/package.h"
+
+#include "os/system.h"
+#include "os/thread.h"
+#include "sources/zip.h"
+
+enum {
+    DEEPEST_PACKAGE = 16, /* each level costs stack space, and real packages nest once or twice */
+    SHELF_SIZE = 4        /* each may hold a file open */
+};
+
+/* Tells a file's bytes from those that its path has at any other time. */
+typedef struct stamp {
+    const lade_source *source; /* NULL if nothing can tell */
+    const void *entry;
+    lade_node_info on_disk;
+} stamp;
+
+typedef struct shelved {
+    lade_source *package; /* its name is its path */
+    stamp stamp;          /* of the outermost file, which it keeps open */
+} shelved;
+
+struct lade_package_shelf {
+    lade_mutex mutex;
+    shelved slots[SHELF_SIZE]; /* the latest first */
+};
+
+lade_package_shelf *lade_package_shelf_create(lade_arena *arena)
+{
+    lade_package_shelf *shelf = lade_arena_alloc(arena, 1, sizeof *shelf);
+    if (shelf)
+        lade_mutex_init(&shelf->mutex);
+    return shelf;
+}
+
+void lade_package_shelf_destroy(lade_package_shelf *shelf)
+{
+    if (!shelf)
+        return;
+    for (size_t i = 0; i < SHELF_SIZE; i++)
+        lade_source_release(shelf->slots[i].package);
+    lade_mutex_destroy(&shelf->mutex);
+}
+
+void lade_package_cache_clear(lade_package_cache *cache)
+{
+    lade_source_release(cache->package);
+    cache->package = NULL;
+}
+
+static lade_status take_stamp(stamp *out, const lade_file *file, const char *path, lade_error *err)
+{
+    *out = (stamp){.source = file->entry ? file->source : NULL, .entry = file->entry};
+    if (file->entry || file->fd == LADE_NO_FD)
+        return LADE_OK;
+    const lade_os *os = file->source->os;
+    int error = os->calls->describe(os, &out->on_disk, file->fd);
+    if (error)
+        return lade_os_fail(err, error, "read", path);
+    if (out->on_disk.size == file->size && lade_node_is_settled(&out->on_disk))
+        out->source = file->source;
+    return LADE_OK;
+}
+
+static bool is_same(const stamp *then, const stamp *now)
+{
+    return then->source == now->source && then->entry == now->entry &&
+           lade_node_is_unchanged(&then->on_disk, &now->on_disk);
+}
+
+static bool is_at(const lade_source *package, const char *path)
+{
+    return package && strcmp(package->name, path) == 0;
+}
+
+/* Moves the slot of `path` to the front, or else the oldest. The caller holds the lock. */
+static shelved *bring_forward(lade_package_shelf *shelf, const char *path)
+{
+    size_t at = 0;
+    while (at < SHELF_SIZE - 1 && !is_at(shelf->slots[at].package, path))
+        at++;
+    shelved found = shelf->slots[at];
+    memmove(shelf->slots + 1, shelf->slots, at * sizeof found);
+    shelf->slots[0] = found;
+    return shelf->slots;
+}
+
+/* NULL if it is not there. The caller releases it. */
+static lade_source *take(lade_package_shelf *shelf, const char *path, const stamp *now)
+{
+    lade_source *found = NULL;
+    lade_mutex_lock(&shelf->mutex);
+    for (size_t i = 0; i < SHELF_SIZE && !found; i++)
+        if (is_at(shelf->slots[i].package, path) && is_same(&shelf->slots[i].stamp, now))
+            found = lade_source_retain(bring_forward(shelf, path)->package);
+    lade_mutex_unlock(&shelf->mutex);
+    return found;
+}
+
+static void shelve(lade_package_shelf *shelf, lade_source *package, const stamp *now)
+{
+    lade_mutex_lock(&shelf->mutex);
+    shelved *slot = bring_forward(shelf, package->name);
+    lade_source *dropped = slot->package;
+    *slot = (shelved){lade_source_retain(package), *now};
+    lade_mutex_unlock(&shelf->mutex);
+    lade_source_release(dropped);
+}
+
+/* Replaces `*package` with the one at `member` in it, through as many levels as that names. */
+static lade_status descend(lade_source **package, lade_path *member, const char *path,
+                           lade_error *err)
+{
+    for (int depth = 1; depth < DEEPEST_PACKAGE; depth++) {
+        lade_path name, rest;
+        bool deeper = lade_path_split_package(&name, &rest, member->text);
+        lade_source *outer = *package;
+        lade_file file = {0};
+        *package = NULL;
+        lade_status status =
+            outer->ops->open(&file, outer, lade_path_key(deeper ? &name : member), err);
+        if (!status)
+            status = lade_zip_source_open(package, &file, path, NULL, err);
+        lade_source_release(outer);
+        if (status || !deeper)
+            return status;
+        *member = rest;
+    }
+    lade_source_release(*package);
+    *package = NULL;
+    return lade_fail(err, LADE_LIMIT, "packages nest over %d deep in %s", DEEPEST_PACKAGE, path);
+}
+
+/* `shelf` may be NULL. */
+static lade_status open_package(lade_source **out, const lade_stack *stack, const char *path,
+                                lade_package_shelf *shelf, lade_error *err)
+{
+    lade_path outermost, member;
+    bool nested = lade_path_split_package(&outermost, &member, path);
+    const char *first = nested ? outermost.text : path;
+    lade_file file;
+    stamp now = {0};
+    lade_status status = lade_stack_open(&file, stack, lade_key_of_string(first), err);
+    if (!status && shelf)
+        status = take_stamp(&now, &file, first, err);
+    *out = now.source ? take(shelf, path, &now) : NULL;
+    if (status || *out) {
+        lade_file_close(&file);
+        return status;
+    }
+    status = lade_zip_source_open(out, &file, first, NULL, err);
+    if (!status && nested)
+        status = descend(out, &member, path, err);
+    if (*out && now.source)
+        shelve(shelf, *out, &now);
+    return status;
+}
+
+lade_status lade_package_open(lade_source **out, const lade_stack *stack, const char *path,
+                              lade_package_cache *cache, lade_error *err)
+{
+    *out = NULL;
+    if (!cache)
+        return open_package(out, stack, path, stack->packages, err);
+    if (cache->stack != stack || !is_at(cache->package, path)) {
+        lade_source *fresh = NULL;
+        lade_status status = open_package(&fresh, stack, path, NULL, err);
+        if (status)
+            return status;
+        lade_package_cache_clear(cache);
+        *cache = (lade_package_cache){stack, fresh};
+    }
+    *out = lade_source_retain(cache->package);
+    return LADE_OK;
+}

@@ -1,0 +1,30 @@
+/* Opens a `.usdz` of a stack as a source. That reads its directory, so recent ones are kept. */
+#ifndef LADE_ROOTS_PACKAGE_H
+#define LADE_ROOTS_PACKAGE_H
+
+#include "roots/stack.h"
+
+/* For one thread of a walk: the package that it used last, taken to be unchanged without a look.
+ * Start zeroed. */
+typedef struct lade_package_cache {
+    const lade_stack *stack;
+    lade_source *package;
+} lade_package_cache;
+
+void lade_package_cache_clear(lade_package_cache *cache);
+
+/* For every other read: a stack's latest packages, each served while its file is the same. */
+typedef struct lade_package_shelf lade_package_shelf;
+
+/* NULL when memory is short. */
+lade_package_shelf *lade_package_shelf_create(lade_arena *arena);
+
+/* Accepts NULL. */
+void lade_package_shelf_destroy(lade_package_shelf *shelf);
+
+/* The package at `path`, which may itself be a member. `cache` may be NULL. The caller releases
+ * `*out`. It leaves `err` alone on LADE_MISSING. */
+lade_status lade_package_open(lade_source **out, const lade_stack *stack, const char *path,
+                              lade_package_cache *cache, lade_error *err);
+
+#endif
