@@ -56,6 +56,11 @@ class Zips(ModTest):
         self.zip("snow", {HAT: "white"})
         self.assertEqual(self.cat("snow"), "white")
 
+    def test_assets_is_content_whatever_the_zip_is_called(self):
+        for mod in ("Assets", "A"):
+            self.zip(mod, {HAT: mod})
+            self.assertEqual(self.cat(mod), mod)
+
     def test_a_zip_made_on_windows(self):
         self.zip("rust", {"mod.toml": 'id = "rust"', "Assets\\Data\\paint.toml": "tint = 3"})
         self.assertEqual(self.cat("rust", "Assets/Data/paint.toml"), "tint = 3")
@@ -251,6 +256,11 @@ class Listing(ModTest):
         report = self.report("snow")
         for word in ("warning", "assets/Hat.txt", HAT):
             self.assertIn(word, report)
+
+    def test_a_mod_that_is_a_link_out_of_the_game_is_listed_with_the_reason(self):
+        self.write({"work/a.txt": "a"}, self.top)
+        (self.game / "Mods/dev").symlink_to(self.top / "work")
+        self.assertRegex(self.report("", status=1), "Mods/dev is a symbolic link out of its root")
 
     def test_a_broken_mod_does_not_hide_the_others(self):
         self.write({"Mods/torn.zip": "PK", "Mods/whole/a.txt": "a"})

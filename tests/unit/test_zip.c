@@ -1,8 +1,12 @@
 #include "base/buffer.h"
+#include "roots/context.h"
 #include "sources/disk_file.h"
 #include "sources/zip.h"
-#include "support/support.h"
+#include "support/packs.h"
+#include "support/roots.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
 /* An entry to write. What is left zero is written truthfully. */
@@ -388,6 +392,121 @@ static void short_memory_is_survived(void **state)
     sweep_allocations(*state, seek_about);
 }
 
+static int count_read(const lade_os *os, size_t *done, void *out, lade_fd fd, uint64_t offset,
+                      size_t size)
+{
+    ++*(long *)os->user;
+    return lade_native_file_calls.read_at(os, done, out, fd, offset, size);
+}
+
+/* In place, and with `seconds` as its time unless that is 0. */
+static void write_package(fixture *f, const char *path, const member *members, time_t seconds)
+{
+    lade_buffer zip = make_zip(f, members);
+    fixture_write(f, path, zip.data, zip.size);
+    lade_buffer_free(&zip);
+    const struct timespec times[] = {{.tv_sec = seconds}, {.tv_sec = seconds}};
+    assert_int_equal(utimensat(AT_FDCWD, fixture_path(f, path), seconds ? times : NULL, 0), 0);
+}
+
+static void a_packages_directory_is_read_again_only_after_a_change(void **state)
+{
+    fixture *f = *state;
+    const member before[] = {{.name = "a"}, {.name = "b"}, {0}};
+    const member after[] = {{.name = "b"}, {.name = "c"}, {0}};
+    write_package(f, "Game/p.usdz", before, 1000);
+    lade_context *context;
+    assert_ok(fixture_context(&context, f));
+    long reads = 0;
+    lade_file_calls counting = lade_native_file_calls;
+    counting.read_at = count_read;
+    context->os.calls = &counting;
+    context->os.user = &reads;
+    lade_root *root = fixture_mount(f, context, "Game", 0);
+    assert_root_reads(root, "p.usdz[a]", "a");
+    reads = 0;
+    assert_root_reads(root, "p.usdz[b]", "b");
+    assert_int_equal(reads, 1);
+
+    for (int i = 0; i < 6;
+         i++) { /* one size, and from the third on perhaps one tick of the clock */
+        write_package(f, "Game/p.usdz", i % 2 ? before : after, i < 2 ? 2000 + i : 0);
+        assert_root_reads(root, "p.usdz[b]", "b");
+        assert_status(lade_root_stat(NULL, root, "p.usdz[a]", &err),
+                      i % 2 ? LADE_OK : LADE_MISSING);
+    }
+    for (int i = 0; i < 20; i++) { /* more packages than are kept */
+        char path[32];
+        snprintf(path, sizeof path, "Game/%d.usdz", i % 7);
+        if (i < 7)
+            write_package(f, path, (member[]){{"m", path, strlen(path), .deflated = true}, {0}},
+                          1000);
+        char name[32];
+        snprintf(name, sizeof name, "%d.usdz[m]", i % 7);
+        assert_root_reads(root, name, path);
+    }
+    lade_context_destroy(context);
+}
+
+static void a_member_is_read_streamed_measured_and_hinted_at(void **state)
+{
+    fixture *f = *state;
+    lade_buffer inner = make_zip(f, (member[]){{.name = "tex/b.png"}, {0}});
+    write_package(f, "Game/p.usdz",
+                  (member[]){{"in.usdz", inner.data, inner.size, .deflated = false}, {0}}, 1000);
+    lade_buffer_free(&inner);
+    lade_context *context;
+    assert_ok(fixture_context(&context, f));
+    lade_root *root = fixture_mount(f, context, "Game", 0);
+    const char *path = "p.usdz[in.usdz[tex/b.png]]";
+    uint64_t size;
+    lade_stream *stream;
+    lade_names *names;
+    char tail[8] = "";
+    size_t done;
+    assert_root_reads(root, path, "tex/b.png");
+    assert_ok(lade_root_stat(&size, root, path, &err));
+    assert_int_equal(size, 9);
+    assert_ok(lade_root_glob(&names, root, "**", &err));
+    assert_names(names, "p.usdz");
+
+    static const char *const misses[] = {"P.usdz[in.usdz[tex/b.png]]",
+                                         "p.usdz[In.usdz[Tex/b.png]]"};
+    for (size_t i = 0; i < LADE_COUNT(misses); i++) {
+        lade_bytes bytes;
+        lade_error why;
+        assert_int_equal(lade_root_read(&bytes, root, misses[i], &why), LADE_MISSING);
+        assert_contains(why.message, "spelled p.usdz[in.usdz[tex/b.png]]");
+    }
+    assert_ok(lade_root_stream_open(&stream, root, path, &err));
+    lade_root_close(root);
+    lade_stream_seek(stream, 4);
+    assert_ok(lade_stream_read(&done, tail, sizeof tail, stream, &err));
+    assert_string_equal(tail, "b.png");
+    lade_stream_close(stream);
+    lade_context_destroy(context);
+}
+
+static void a_package_that_is_no_zip_is_malformed_but_its_pack_is_corrupt(void **state)
+{
+    fixture *f = *state;
+    test_pack pack = {0};
+    test_pack_add(&pack, "p.usdz", 100, FILL_NOISE, 1);
+    test_pack_write(f, &pack, "game.pak");
+    test_pack_free(&pack);
+    lade_bytes stored = fixture_read(f, "game.pak");
+    ((uint8_t *)stored.data)[1024 + 50] ^= 1;
+    fixture_write(f, "damaged.pak", stored.data, stored.size);
+    lade_bytes_free(&stored);
+    lade_context *context;
+    assert_ok(fixture_context(&context, f));
+    lade_root *sound = fixture_mount(f, context, "game.pak", 0);
+    lade_root *damaged = fixture_mount(f, context, "damaged.pak", 0);
+    assert_status(lade_root_stat(NULL, sound, "p.usdz[a]", &err), LADE_MALFORMED);
+    assert_status(lade_root_stat(NULL, damaged, "p.usdz[a]", &err), LADE_CORRUPT);
+    lade_context_destroy(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -401,6 +520,9 @@ int main(void)
         WITH_FIXTURE(any_range_reads_in_any_order),
         WITH_FIXTURE(overwriting_an_open_zip_is_noticed),
         WITH_FIXTURE(short_memory_is_survived),
+        WITH_FIXTURE(a_packages_directory_is_read_again_only_after_a_change),
+        WITH_FIXTURE(a_member_is_read_streamed_measured_and_hinted_at),
+        WITH_FIXTURE(a_package_that_is_no_zip_is_malformed_but_its_pack_is_corrupt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
