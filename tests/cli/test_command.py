@@ -7,6 +7,14 @@ from support import LADE, ProjectTest
 
 
 class Command(ProjectTest):
+    def on_terminal(self, *args):
+        """The start of what a terminal gets as stderr."""
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        subprocess.run([LADE, "-C", self.game, *args], stderr=theirs, env=self.env)
+        return os.read(ours, 4096)
+
     def test_misuse_exits_2_and_prints_no_result(self):
         for args in ([], ["frobnicate"], ["cat"], ["cat", "a", "b"], ["pack", "--nope"], ["pack", "--out"],
                      ["ls", "--verify"], ["--verify", "ls"], ["pack", "--level", "99"], ["ls", "--json"],
@@ -27,6 +35,41 @@ class Command(ProjectTest):
         self.assertEqual(self.run_lade("cat", "-C", "Game", "--", "-a.txt").out, "a")
         self.run_lade("--out=x.pak", "-CGame", "pack")
         self.assertTrue((self.game / "x.pak").exists())
+
+    def test_each_folder_and_path_is_relative_to_the_folder_before_it(self):
+        self.write({"a/b.txt": "b"})
+        self.assertEqual(self.run_lade("-C", "Game", "-C", "a", "resolve", "b.txt", "c").out, "twin://a/c\n")
+        self.assertEqual(self.run_lade("-C", "Game", "-C", self.game, "cat", "a/b.txt").out, "b")
+
+    def test_json_has_its_members_whatever_fails(self):
+        self.write({"bad.usda": "#usda 1.0\n(", "bad.toml": "[", "Assets.toml": "["})
+        for args, members in ((["check"], []), (["deps", "bad.usda"], ["layers", "assets", "missing"]),
+                              (["stage", "bad.usda"], ["prims"]),
+                              (["sprites", "bad.toml"], ["sprites", "animations"]),
+                              (["data", "list"], ["datasets", "held"]),
+                              (["data", "fetch"], ["datasets", "held"])):
+            for folder in "Game", "Nowhere":
+                result = self.run_lade("-C", folder, *args, "--json", status=1).json
+                self.assertEqual(list(result), [*members, "diagnostics"])
+                self.assertEqual(list(result["diagnostics"][0]),
+                                 ["severity", "code", "file", "line", "column", "target", "message", "fix"])
+
+    def test_the_twin_must_use_the_keys_and_other_roots_may(self):
+        self.write({"a.txt": "a"})
+        self.run_lade("keygen", "k")
+        self.run_lade("keygen", "--sign", "s")
+        for name, options in ("plain", []), ("locked", ["--key", "../k", "--sign", "../s"]):
+            self.write({"twin.toml": f'name = "{name}"'})
+            self.lade("pack", "--out", f"../{name}.pak", *options)
+        keys = "--key", "k", "--public-key", "s.pub"
+        read = "--twin", "plain.pak", "cat", "twin://plain/a.txt"
+        self.assertEqual(self.run_lade("-C", "locked.pak", *keys, *read).out, "a")
+        self.assertIn("wrong-key", self.run_lade("-C", "plain.pak", *keys[:2], "ls", status=1).err)
+        self.assertIn("bad-signature", self.run_lade("-C", "plain.pak", *keys[2:], "ls", status=1).err)
+        read = "--twin", "../locked.pak", "cat", "twin://locked/a.txt"
+        self.write({"twin.toml": 'name = "Game"'})
+        self.assertEqual(self.lade("--key", "../k", *read).out, "a")
+        self.assertIn("key-needed", self.lade(*read, status=1).err)
 
     def test_a_hash_sign_is_part_of_a_name(self):
         self.write({"Assets/Data/C#.toml": "note = 1", "Assets/Data/C": "other"})
@@ -87,11 +130,14 @@ class Command(ProjectTest):
 
     def test_a_bar_is_drawn_only_on_a_terminal(self):
         self.assertEqual(len(self.lade("pack").err.splitlines()), 1)
-        ours, theirs = pty.openpty()
-        subprocess.run([LADE, "-C", self.game, "pack"], stderr=theirs, check=True)
-        self.assertRegex(os.read(ours, 4096), rb"\rscanning +\[#+")
-        os.close(ours)
-        os.close(theirs)
+        self.assertRegex(self.on_terminal("pack"), rb"\rscanning +\[#+")
+
+    def test_colour_is_only_for_a_terminal_that_wants_it(self):
+        self.env.pop("NO_COLOR", None)
+        self.assertNotIn("\x1b", self.lade("cat", "none", status=1).err)
+        self.assertIn(b"\x1b[1;31merror", self.on_terminal("cat", "none"))
+        self.env["NO_COLOR"] = "1"
+        self.assertNotIn(b"\x1b", self.on_terminal("cat", "none"))
 
     def test_a_failed_write_of_the_result_is_an_error(self):
         with open("/dev/full", "wb") as full:

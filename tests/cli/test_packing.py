@@ -38,6 +38,19 @@ class Packing(ProjectTest):
         self.run_lade("-C", other, "pack", "--jobs", "5")
         self.assertEqual((self.game / "data.pak").read_bytes(), (other / "data.pak").read_bytes())
 
+    def test_locale_and_time_zone_change_no_byte_of_a_sealed_pack_which_hides_its_names(self):
+        self.write({name: name for name in ("Zebra.txt", "apple.txt", "élan.txt", "a-b/c", "a/b")})
+        self.lade("keygen", "../k")
+        self.lade("keygen", "--sign", "../s")
+        packs = set()
+        for locale, zone in ("C", "UTC0"), ("C.UTF-8", "XXX-14"), ("tr_TR.UTF-8", "XXX+11"):
+            self.env.update(LC_ALL=locale, TZ=zone)
+            self.assertEqual(self.ships("--key", "../k", "--sign", "../s"),
+                             ["Zebra.txt", "a-b/c", "a/b", "apple.txt", "élan.txt"])
+            packs.add((self.game / "data.pak").read_bytes())
+        self.assertEqual(len(packs), 1)
+        self.assertNotRegex(packs.pop(), b"Zebra|apple|Game")
+
     def test_a_broken_project_leaves_the_old_pack(self):
         self.write({A: ""})
         self.lade("pack")
