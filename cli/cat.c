@@ -14,17 +14,6 @@ static lade_status copy_out(cli *app, lade_stream *stream, lade_error *err)
     return status;
 }
 
-static int print_identity(cli *app, const cli_target *target)
-{
-    lade_bytes bytes;
-    lade_error err;
-    if (lade_root_read_identity(&bytes, target->root, target->path, &err))
-        return cli_fail(app, &err);
-    fwrite(bytes.data, 1, bytes.size, stdout);
-    lade_bytes_free(&bytes);
-    return CLI_DONE;
-}
-
 static int run(cli *app, char **args)
 {
     if (cli_flag(app, "--loose") && !cli_flag(app, "--identity"))
@@ -36,12 +25,15 @@ static int run(cli *app, char **args)
     lade_error err;
     if (cli_find_target(&target, app, args[0], &err))
         return cli_fail(app, &err);
-    if (cli_flag(app, "--identity"))
-        return print_identity(app, &target);
-    bool failed = lade_stream_open(&stream, app->context, target.address, &err) ||
-                  copy_out(app, stream, &err);
+    bool identity = cli_flag(app, "--identity");
+    bool failed =
+        (identity ? lade_root_stream_open_identity(&stream, target.root, target.path, &err)
+                  : lade_stream_open(&stream, app->context, target.address, &err)) ||
+        copy_out(app, stream, &err);
     lade_stream_close(stream);
-    return failed ? cli_fail_at(app, &target, &err) : CLI_DONE;
+    if (!failed)
+        return CLI_DONE;
+    return identity ? cli_fail(app, &err) : cli_fail_at(app, &target, &err);
 }
 
 static const cli_option options[] = {

@@ -112,6 +112,8 @@ lade_status cli_add_scene(lade_project_options *options, cli *app, lade_error *e
 
 /* text.c. Nothing from a project can move a terminal's cursor, or end a line. */
 void cli_print_text(FILE *to, const char *text);
+/* Bytes as they are, to a FILE. */
+void cli_write(void *stream, const char *bytes, size_t size);
 void cli_print_line(const char *text);
 /* Nothing if `text` is empty. */
 void cli_print_field(const char *before, const char *text);
@@ -146,6 +148,7 @@ const char *cli_tally(char out[64], const lade_diagnostics *list);
 
 /* progress.c. A bar on stderr, if that is a terminal. `app` is a cli. Always true. */
 bool cli_progress(void *app, const char *stage, uint64_t done, uint64_t total);
+lade_pack_progress_fn cli_pack_progress;
 void cli_clear_progress(cli *app);
 /* " [###   ]  50%", at most 30 wide. */
 void cli_draw_bar(int width, uint64_t done, uint64_t total);

@@ -1,3 +1,6 @@
+#include "datasets/hold.h"
+#include "fetch/fetch.h"
+
 #include "cli.h"
 
 #include <lade/stage.h>
@@ -35,7 +38,8 @@ static void print_table(const cli *app, const lade_datasets *list)
         cli_print_text(stdout, lade_short_name(app->twin, dataset->root->prefix));
         cli_print_text(stdout, dataset->dest);
         cli_print_field(" -> ", dataset->output);
-        if (*dataset->output && !dataset->has_output && dataset->state == LADE_STATE_INSTALLED)
+        if (*dataset->output && !dataset->has_output &&
+            dataset->state == LADE_DATASET_STATE_INSTALLED)
             fputs(" (unavailable)", stdout);
         cli_print_field("  ", dataset->name);
         putchar('\n');
@@ -51,7 +55,7 @@ static int conclude(cli *app, const lade_diagnostics *found)
         return cli_fail(app, &err);
     size_t count = lade_datasets_count(list), installed = 0, holding = 0;
     for (size_t i = 0; i < count; i++) {
-        installed += lade_datasets_at(list, i)->state == LADE_STATE_INSTALLED;
+        installed += lade_datasets_at(list, i)->state == LADE_DATASET_STATE_INSTALLED;
         holding += lade_datasets_at(list, i)->holds;
     }
     const lade_diagnostics *diagnostics = found ? found : lade_datasets_diagnostics(list);

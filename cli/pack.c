@@ -1,7 +1,6 @@
 #include "cli.h"
 
 #include "packer/pack.h"
-#include "project/keyfile.h"
 
 #include <sodium.h>
 
@@ -60,8 +59,8 @@ static int pack(cli *app, const lade_project_options *options)
     } else if (status || !packing.project) {
         cli_fail(app, &err);
     } else {
-        for (size_t i = 0; cli_flag(app, "--list") && i < packing.own.inputs.count; i++)
-            cli_print_line(packing.own.inputs.items[i].path);
+        for (size_t i = 0; i < lade_names_count(packing.shipped); i++)
+            cli_print_line(lade_names_at(packing.shipped, i));
         summarise(app, &packing);
     }
     lade_packing_free(&packing);
@@ -85,16 +84,17 @@ static int run(cli *app, char **args)
     options.pack.out = cli_value(app, cli_flag(app, "--out") ? "--out" : "--pack");
     options.pack.inventory_out = cli_value(app, "--inventory-out");
     options.pack.library_out = cli_value(app, "--library-out");
-    options.pack.level = (int64_t)level;
+    options.list_shipped = cli_flag(app, "--list");
+    options.pack.level = (size_t)level;
 
     uint8_t signing_key[LADE_KEY_SIZE];
     const char *signer = cli_value(app, "--sign");
     options.pack.signing_key = signer ? signing_key : NULL;
     lade_root *twin;
     lade_error err;
-    bool ready = (!signer || !lade_keyfile_load(signing_key, &app->context->os, signer,
-                                                LADE_KEY_SIGNING, &err)) &&
-                 !cli_add_scene(&options, app, &err) && !cli_twin(&twin, app, &err);
+    bool ready =
+        (!signer || !lade_key_load(signing_key, app->context, LADE_KEY_SIGNING, signer, &err)) &&
+        !cli_add_scene(&options, app, &err) && !cli_twin(&twin, app, &err);
     int status = ready ? pack(app, &options) : cli_fail(app, &err);
     sodium_memzero(signing_key, sizeof signing_key);
     return status;

@@ -26,6 +26,14 @@ bool cli_progress(void *user, const char *stage, uint64_t done, uint64_t total)
     return true;
 }
 
+bool cli_pack_progress(void *user, lade_pack_stage stage, uint64_t done, uint64_t total)
+{
+    static const char *const names[] = {[LADE_PACK_STAGE_SCANNING] = "scanning",
+                                        [LADE_PACK_STAGE_WRITING] = "packing",
+                                        [LADE_PACK_STAGE_VERIFYING] = "verifying"};
+    return cli_progress(user, names[stage], done, total);
+}
+
 void cli_clear_progress(cli *app)
 {
     if (app->bar_drawn_at) {

@@ -7,7 +7,7 @@ lade_project_options cli_project_options(cli *app)
                  app->command->name);
     lade_project_options options = {.pack = LADE_PACK_OPTIONS_INIT, .public_key = app->public_key};
     options.pack.key = app->key;
-    options.pack.progress = cli_is_terminal(stderr) ? cli_progress : NULL;
+    options.pack.progress = cli_is_terminal(stderr) ? cli_pack_progress : NULL;
     options.pack.progress_user = app;
     options.pack.flags = (size_t)((cli_flag(app, "--all") ? LADE_PACK_ALL : 0) |
                                   (cli_flag(app, "--identity") ? LADE_PACK_IDENTITY : 0) |

@@ -1,53 +1,18 @@
 /* Diagnostics, as a compiler shows them and as JSON. */
 #include "cli.h"
 
+#include "base/display.h"
 #include "roots/near.h"
 
 #include <stdlib.h>
 
-static void paint(const char *colour)
-{
-    const char *refused = getenv("NO_COLOR");
-    if ((!refused || !*refused) && cli_is_terminal(stderr))
-        fprintf(stderr, "\033[%sm", colour);
-}
-
-static void show_excerpt(const lade_diagnostic *found)
-{
-    char line[256];
-    snprintf(line, sizeof line, "%s", found->excerpt);
-    for (char *tab = line; (tab = strchr(tab, '\t'));)
-        *tab = ' '; /* one column, as the caret counts it */
-    int margin = fprintf(stderr, " %4" PRIu32 " ", found->line);
-    fputs("| ", stderr);
-    cli_print_text(stderr, line);
-    fprintf(stderr, "\n%*s|%*s", margin, "", (int)found->excerpt_column, "");
-    paint("1;32");
-    fputc('^', stderr);
-    paint("0");
-    fputc('\n', stderr);
-}
-
 static void show(const cli *app, const lade_diagnostic *found)
 {
-    paint("1");
-    cli_print_text(stderr, *found->file ? lade_short_name(app->twin, found->file) : "lade");
-    if (found->line)
-        fprintf(stderr, ":%" PRIu32 ":%" PRIu32, found->line, found->column);
-    fputs(": ", stderr);
-    paint(found->severity == LADE_SEVERITY_ERROR ? "1;31" : "1;33");
-    fprintf(stderr, "%s[%s]", lade_severity_name(found->severity), lade_status_name(found->code));
-    paint("0");
-    fputs(": ", stderr);
-    cli_print_text(stderr, found->message);
-    fputc('\n', stderr);
-    if (*found->excerpt)
-        show_excerpt(found);
-    if (*found->fix) {
-        fputs("  fix: ", stderr);
-        cli_print_text(stderr, found->fix);
-        fputc('\n', stderr);
-    }
+    const char *refused = getenv("NO_COLOR");
+    lade_display display = {cli_write, stderr, (!refused || !*refused) && cli_is_terminal(stderr)};
+    lade_diagnostic shown = *found;
+    shown.file = lade_short_name(app->twin, found->file);
+    lade_display_diagnostic(&display, &shown);
 }
 
 int cli_show_diagnostics(cli *app, const lade_diagnostics *list)
@@ -59,14 +24,9 @@ int cli_show_diagnostics(cli *app, const lade_diagnostics *list)
     return lade_diagnostics_count_of(list, LADE_SEVERITY_ERROR) ? CLI_FAILED : CLI_DONE;
 }
 
-static void write_to(void *stream, const char *bytes, size_t size)
-{
-    fwrite(bytes, 1, size, stream);
-}
-
 lade_json cli_begin_json(void)
 {
-    lade_json json = {.write = write_to, .user = stdout};
+    lade_json json = {.write = cli_write, .user = stdout};
     lade_json_open(&json, NULL, '{');
     return json;
 }

@@ -4,7 +4,6 @@
 #include "address/url.h"
 #include "datasets/catalog.h"
 #include "os/system.h"
-#include "project/keyfile.h"
 #include "roots/door.h"
 
 #include <errno.h>
@@ -41,7 +40,7 @@ static lade_status load_key(const uint8_t **out, uint8_t *storage, cli *app, con
 {
     const char *path = cli_value(app, option);
     *out = path ? storage : NULL;
-    return path ? lade_keyfile_load(storage, &app->context->os, path, kind, err) : LADE_OK;
+    return path ? lade_key_load(storage, app->context, kind, path, err) : LADE_OK;
 }
 
 static lade_status prepare_mount(cli *app, lade_error *err)

@@ -1,25 +1,15 @@
 #include "cli.h"
 
-/* Controls, and the marks that reverse the direction of what follows. */
-static bool acts_on_terminal(const uint8_t *at)
+#include "base/display.h"
+
+void cli_write(void *stream, const char *bytes, size_t size)
 {
-    return at[0] < ' ' || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0) ||
-           (at[0] == 0xE2 && at[1] == 0x80 && at[2] >= 0xAA && at[2] <= 0xAE) ||
-           (at[0] == 0xE2 && at[1] == 0x81 && at[2] >= 0xA6 && at[2] <= 0xA9);
+    fwrite(bytes, 1, size, stream);
 }
 
 void cli_print_text(FILE *to, const char *text)
 {
-    while (*text) {
-        const char *end = text;
-        for (size_t length;
-             (length = lade_utf8_character_length(end)) && !acts_on_terminal((const uint8_t *)end);)
-            end += length;
-        fwrite(text, 1, (size_t)(end - text), to);
-        if (*end)
-            fprintf(to, "\\x%02X", (uint8_t)*end++);
-        text = end;
-    }
+    lade_display_text(&(lade_display){.write = cli_write, .user = to}, text);
 }
 
 void cli_print_line(const char *text)

@@ -34,12 +34,12 @@ static void draw(const cli_transfers *all, uint64_t now)
     static const char *const stages[] = {"waiting", "", "unpacking", "processing", "checking"};
     const cli_transfer *shown = &all->active[0];
     for (size_t i = all->count; i--;)
-        shown = all->active[i].stage == LADE_STAGE_DOWNLOADING ? &all->active[i] : shown;
+        shown = all->active[i].stage == LADE_FETCH_STAGE_DOWNLOADING ? &all->active[i] : shown;
     uint64_t done = 0, total = 0;
     double rate = 0;
-    bool known = true, downloads = shown->stage == LADE_STAGE_DOWNLOADING;
+    bool known = true, downloads = shown->stage == LADE_FETCH_STAGE_DOWNLOADING;
     for (const cli_transfer *t = all->active; t < all->active + all->count; t++) {
-        if (downloads ? t->stage != LADE_STAGE_DOWNLOADING : t != shown)
+        if (downloads ? t->stage != LADE_FETCH_STAGE_DOWNLOADING : t != shown)
             continue;
         done += t->done;
         total += t->total;
@@ -67,9 +67,9 @@ static void finish(cli_transfers *all, cli_transfer *transfer, lade_fetch_stage 
 {
     const lade_dataset *dataset = transfer->dataset;
     *transfer = all->active[--all->count];
-    if (stage == LADE_STAGE_INSTALLED)
+    if (stage == LADE_FETCH_STAGE_INSTALLED)
         cli_note(all->app, "%s: installed", dataset->key);
-    else if (stage == LADE_STAGE_UP_TO_DATE && dataset->state == LADE_STATE_INSTALLED)
+    else if (stage == LADE_FETCH_STAGE_UP_TO_DATE && dataset->state == LADE_DATASET_STATE_INSTALLED)
         cli_note(all->app, "%s: %s", dataset->key, all->sound);
 }
 
@@ -79,7 +79,7 @@ bool cli_show_transfer(void *transfers, const lade_dataset *dataset, lade_fetch_
     cli_transfers *all = transfers;
     cli_transfer *transfer = slot_of(all, dataset);
     uint64_t now = lade_clock_ns();
-    if (transfer && stage >= LADE_STAGE_INSTALLED) {
+    if (transfer && stage >= LADE_FETCH_STAGE_INSTALLED) {
         finish(all, transfer, stage);
     } else if (transfer) {
         if (stage != transfer->stage || done < transfer->done || !transfer->started_at)

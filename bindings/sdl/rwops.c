@@ -83,3 +83,11 @@ SDL_RWops *lade_sdl_root_open(lade_root *root, const char *path)
     lade_root_stream_open(&stream, root, path, &err);
     return wrap(stream, &err);
 }
+
+SDL_RWops *lade_sdl_root_open_identity(lade_root *root, const char *path)
+{
+    lade_stream *stream;
+    lade_error err;
+    lade_root_stream_open_identity(&stream, root, path, &err);
+    return wrap(stream, &err);
+}

@@ -31,12 +31,8 @@ static bool load_sprites(media *m, SDL_Renderer *renderer)
 
 static bool load_logo(media *m, SDL_Renderer *renderer)
 {
-    lade_bytes png;
-    lade_error err;
-    if (lade_root_read_identity(&png, m->root, "Assets/Identity/logo.png", &err))
-        return fail(&err);
-    m->logo = IMG_LoadTexture_RW(renderer, SDL_RWFromConstMem(png.data, (int)png.size), SDL_TRUE);
-    lade_bytes_free(&png);
+    SDL_RWops *png = lade_sdl_root_open_identity(m->root, "Assets/Identity/logo.png");
+    m->logo = png ? IMG_LoadTexture_RW(renderer, png, SDL_TRUE) : NULL;
     return m->logo != NULL;
 }
 

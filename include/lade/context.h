@@ -1,7 +1,8 @@
 /* The context owns the allocator, the limits, the worker threads and every mount.
  *
  * An options struct starts with its own size, so that it can grow. Start from its _INIT macro;
- * zero in any other field means the default, and a NULL pointer to it means all the defaults. */
+ * zero in any other field means the default, and a NULL pointer to it means all the defaults. A
+ * field or flag from a later version of lade gives LADE_UNSUPPORTED if it is set. */
 #ifndef LADE_CONTEXT_H
 #define LADE_CONTEXT_H
 

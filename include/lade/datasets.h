@@ -11,21 +11,22 @@ extern "C" {
 #endif
 
 typedef enum lade_dataset_state {
-    LADE_STATE_MISSING = 0,
-    LADE_STATE_INSTALLED = 1,
-    LADE_STATE_STALE = 2 /* what is cached or packed was made for an earlier declaration */
+    LADE_DATASET_STATE_MISSING = 0,
+    LADE_DATASET_STATE_INSTALLED = 1,
+    LADE_DATASET_STATE_STALE = 2 /* what is cached or packed was made for an earlier declaration */
 } lade_dataset_state;
 
 /* The strongest reason to have a dataset. The last three hold the simulation while it is absent. */
 typedef enum lade_dataset_need {
-    LADE_NEED_OPTIONAL = 0,
-    LADE_NEED_RECOMMENDED = 1,
-    LADE_NEED_REQUESTED = 2, /* by a read, or by lade_dataset_request */
-    LADE_NEED_SCENE = 3,
-    LADE_NEED_REQUIRED = 4
+    LADE_DATASET_NEED_OPTIONAL = 0,
+    LADE_DATASET_NEED_RECOMMENDED = 1,
+    LADE_DATASET_NEED_REQUESTED = 2, /* by a read, or by lade_dataset_request */
+    LADE_DATASET_NEED_SCENE = 3,
+    LADE_DATASET_NEED_REQUIRED = 4
 } lade_dataset_need;
 
-/* One value of a sub-table: "body.naif_id" is "399", "process.target_resolution.0" is "4096". */
+/* One value of a sub-table: "body.naif_id" is "399", "process.target_resolution.0" is "4096".
+ * This struct never grows. */
 typedef struct lade_dataset_field {
     const char *name, *value;
 } lade_dataset_field;
@@ -50,12 +51,6 @@ typedef struct lade_dataset {
 
 /* The value of the field called `name`, or NULL. */
 LADE_API const char *lade_dataset_value(const lade_dataset *dataset, const char *name);
-
-/* "missing", "installed", "stale". */
-LADE_API const char *lade_dataset_state_name(lade_dataset_state state);
-
-/* "optional", "recommended", "requested", "scene", "required". */
-LADE_API const char *lade_dataset_need_name(lade_dataset_need need);
 
 typedef struct lade_datasets lade_datasets;
 
@@ -91,14 +86,6 @@ LADE_API lade_status lade_hold_poll(lade_hold_state *out, lade_context *context,
 
 /* Closes the prompt, until something else needs a dataset that is not installed. */
 LADE_API void lade_hold_dismiss(lade_context *context);
-
-/* Called on the thread whose call changed the state, one call at a time. It may list
- * datasets and read files, but not mount. */
-typedef void lade_hold_fn(void *user, lade_hold_state state);
-
-/* Replaces the context's one listener, and calls it at once if there is a hold. NULL removes it,
- * but a call that is under way on another thread still finishes. */
-LADE_API void lade_hold_subscribe(lade_context *context, lade_hold_fn *listener, void *user);
 
 #ifdef __cplusplus
 }

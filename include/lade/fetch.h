@@ -1,7 +1,7 @@
 /* Roots on servers, and installing datasets. These calls are in lade::fetch (liblade-fetch), which
- * brings libcurl, libarchive and the image libraries. Those on datasets block, so give them a thread
- * of their own; reads go on meanwhile, and see each dataset as it lands. Any number of threads and
- * processes may run them. */
+ * brings libcurl, libarchive and the image libraries. It holds the runtime too: link it in place of
+ * lade::runtime. A fetch blocks, so give it a thread of its own; reads go on meanwhile, and see each
+ * dataset as it lands. Any number of threads and processes may fetch at once. */
 #ifndef LADE_FETCH_H
 #define LADE_FETCH_H
 
@@ -40,15 +40,15 @@ typedef struct lade_processor {
 #define LADE_PROCESSOR_INIT LADE_OPTIONS_INIT(lade_processor)
 
 typedef enum lade_fetch_stage {
-    LADE_STAGE_WAITING = 0, /* for another process that is at the same dataset, or to retry */
-    LADE_STAGE_DOWNLOADING = 1,
-    LADE_STAGE_UNPACKING = 2,
-    LADE_STAGE_PROCESSING = 3,
-    LADE_STAGE_CHECKING = 4,
-    /* Each dataset that is started ends with one of these. */
-    LADE_STAGE_INSTALLED = 5,
-    LADE_STAGE_UP_TO_DATE = 6,
-    LADE_STAGE_FAILED = 7
+    LADE_FETCH_STAGE_WAITING = 0, /* for another process that is at the same dataset, or to retry */
+    LADE_FETCH_STAGE_DOWNLOADING = 1,
+    LADE_FETCH_STAGE_UNPACKING = 2,
+    LADE_FETCH_STAGE_PROCESSING = 3,
+    LADE_FETCH_STAGE_CHECKING = 4,
+    /* Each dataset that is started ends with one of these three. */
+    LADE_FETCH_STAGE_INSTALLED = 5,
+    LADE_FETCH_STAGE_UP_TO_DATE = 6,
+    LADE_FETCH_STAGE_FAILED = 7
 } lade_fetch_stage;
 
 /* `done` and `total` measure the stage: bytes, or an image's rows. A `total` of 0 is unknown.
@@ -56,8 +56,14 @@ typedef enum lade_fetch_stage {
 typedef bool lade_fetch_progress_fn(void *user, const lade_dataset *dataset, lade_fetch_stage stage,
                                     uint64_t done, uint64_t total);
 
+enum {
+    /* Only the datasets that hold the simulation: what a user agrees to at the hold's prompt. */
+    LADE_FETCH_HOLDING = 1 << 0
+};
+
 typedef struct lade_fetch_options {
     size_t size;
+    size_t flags;
     const char *const *keys; /* ends with NULL; NULL: every dataset */
     lade_root *root;         /* only what this root declares; NULL: every open root */
     lade_fetch_progress_fn *progress;
@@ -77,19 +83,6 @@ typedef struct lade_fetch_options {
  *            hash) or LADE_MISSING (an unknown key); LADE_CANCELLED, LADE_NO_MEMORY. */
 LADE_API lade_status lade_datasets_fetch(lade_diagnostics **out, lade_context *context,
                                          const lade_fetch_options *options, lade_error *err);
-
-/* Hashes the cached or packed files again, and sends no request. `out` is as above.
- * Errors: LADE_CORRUPT; LADE_DATASET_MISSING if a required dataset, or one in `keys`, is not
- *         installed; LADE_MISSING, LADE_CANCELLED, LADE_NO_MEMORY. */
-LADE_API lade_status lade_datasets_verify(lade_diagnostics **out, lade_context *context,
-                                          const lade_fetch_options *options, lade_error *err);
-
-/* Removes the installs and unfinished downloads in a Twin's own cache, current or stale, and with
- * `shared` also those that this root has in the global cache. Any other file stays. `freed`, if not
- * NULL, gets the bytes removed.
- * Errors: LADE_DENIED, LADE_IO, LADE_RETIRED, LADE_NO_MEMORY. */
-LADE_API lade_status lade_datasets_clean(uint64_t *freed, lade_root *root, bool shared,
-                                         lade_error *err);
 
 #ifdef __cplusplus
 }

@@ -34,7 +34,9 @@ LADE_API lade_status lade_ids_load(lade_ids **out, lade_diagnostics **diagnostic
 /* Accepts NULL. */
 LADE_API void lade_ids_free(lade_ids *ids);
 
-/* By name, and by number. Valid until the list is freed; NULL if there is no such id. */
+LADE_API size_t lade_ids_count(const lade_ids *ids);
+
+/* In order of name, and by number. Valid until the list is freed; NULL if there is no such id. */
 LADE_API const lade_id *lade_ids_at(const lade_ids *ids, size_t index);
 LADE_API const lade_id *lade_ids_find(const lade_ids *ids, uint32_t number);
 

@@ -9,6 +9,7 @@
 #include <lade/datasets.h>
 #include <lade/diagnostics.h>
 #include <lade/ids.h>
+#include <lade/keys.h>
 #include <lade/model.h>
 #include <lade/mods.h>
 #include <lade/pending.h>

@@ -14,8 +14,7 @@ extern "C" {
 
 typedef struct lade_model lade_model;
 
-/* lade does not decode images. Each is a file, or bytes inside the model, or neither if its
- * exporter left it empty; no texture leads to one of those. */
+/* lade does not decode images. Each is a file, or bytes inside the model. */
 typedef struct lade_model_image {
     const char *name;
     const char *address; /* bound and kept within its root, but not yet read; NULL if embedded */
@@ -139,13 +138,13 @@ LADE_API lade_status lade_model_pick_primitive(const lade_model_primitive **out,
                                                const lade_model *model, const char *label,
                                                lade_error *err);
 
-/* Everything in the file, in its order. Each gives NULL past the end. */
+/* In the order of the file; NULL past the end. Materials, images and lights hang from these. */
+LADE_API size_t lade_model_scene_count(const lade_model *model);
 LADE_API const lade_model_scene *lade_model_scene_at(const lade_model *model, size_t index);
+LADE_API size_t lade_model_node_count(const lade_model *model);
 LADE_API const lade_model_node *lade_model_node_at(const lade_model *model, size_t index);
+LADE_API size_t lade_model_mesh_count(const lade_model *model);
 LADE_API const lade_model_mesh *lade_model_mesh_at(const lade_model *model, size_t index);
-LADE_API const lade_model_material *lade_model_material_at(const lade_model *model, size_t index);
-LADE_API const lade_model_image *lade_model_image_at(const lade_model *model, size_t index);
-LADE_API const lade_model_light *lade_model_light_at(const lade_model *model, size_t index);
 
 #ifdef __cplusplus
 }

@@ -72,6 +72,10 @@ LADE_API lade_status lade_root_stream_open(lade_stream **out, lade_root *root, c
 LADE_API lade_status lade_stream_open(lade_stream **out, lade_context *context, const char *address,
                                       lade_error *err);
 
+/* Identity media that is too large to hold, such as an intro video: see lade_root_read_identity. */
+LADE_API lade_status lade_root_stream_open_identity(lade_stream **out, lade_root *root,
+                                                    const char *path, lade_error *err);
+
 /* `*done` is less than `size` only at the end of the file. A failure does not move the stream. */
 LADE_API lade_status lade_stream_read(size_t *done, void *buffer, size_t size, lade_stream *stream,
                                       lade_error *err);

@@ -11,6 +11,7 @@
 #define LADE_ROOT_H
 
 #include <lade/context.h>
+#include <lade/keys.h>
 #include <lade/transport.h>
 
 #ifdef __cplusplus
@@ -19,8 +20,6 @@ extern "C" {
 
 /* Valid until its context is destroyed, also after it is closed. */
 typedef struct lade_root lade_root;
-
-enum { LADE_KEY_SIZE = 32 };
 
 enum {
     /* The engine's library, `lunco://`. With none mounted, the first such address mounts
@@ -39,11 +38,9 @@ enum {
     /* With a public key, serve these although they are not signed. */
     LADE_MOUNT_UNSIGNED_LOOSE = 1 << 5,
     LADE_MOUNT_UNSIGNED_MODS = 1 << 6,
-    /* Use the keys only on packs that are encrypted or signed, and accept the others too. */
-    LADE_MOUNT_KEYS_IF_NEEDED = 1 << 7,
     /* For loose files on a server: ask for `twin.toml`, to take the Twin's name from it. Without it
      * the mount sends no request, and the name is the last one in the URL. */
-    LADE_MOUNT_REMOTE_MANIFEST = 1 << 8
+    LADE_MOUNT_REMOTE_MANIFEST = 1 << 7
 };
 
 /* Everything here is copied. */
@@ -52,8 +49,8 @@ typedef struct lade_mount_options {
     size_t flags;
     const char *const *packs; /* paths of further packs, the first winning; ends with NULL */
     const char *const *mods;  /* ids to activate, the last winning; ends with NULL */
-    /* Each key has LADE_KEY_SIZE bytes. With `key` a plain pack is refused, unless it is a mod.
-     * With `public_key` only packs that it signed are served. */
+    /* Each key has LADE_KEY_SIZE bytes; see lade/keys.h. With `key` a plain pack is refused, unless
+     * it is a mod. With `public_key` only packs that it signed are served. */
     const uint8_t *key, *public_key;
     const uint8_t *identity_key, *identity_public_key;
     const char *identity_pack;       /* NULL: `identity.pak` in a root that is a folder */
@@ -72,19 +69,6 @@ typedef struct lade_mount_options {
  *          those of lade_root_set_mods. */
 LADE_API lade_status lade_mount(lade_root **out, lade_context *context, const char *location,
                                 const lade_mount_options *options, lade_error *err);
-
-/* This struct never grows. */
-typedef struct lade_memory_file {
-    const char *path;
-    const void *data;
-    size_t size;
-} lade_memory_file;
-
-/* Mounts a copy of `files` as if they were a folder called `name`, so a `twin.toml`, `data.pak` or
- * `Mods/` among them means what it would there. */
-LADE_API lade_status lade_mount_memory(lade_root **out, lade_context *context, const char *name,
-                                       const lade_memory_file *files, size_t count,
-                                       const lade_mount_options *options, lade_error *err);
 
 /* Retires the root: its handle and its addresses answer LADE_RETIRED from now on. Open streams and
  * returned bytes stay valid. Accepts NULL or a closed root.

@@ -20,20 +20,7 @@ enum {
     /* It may be no reference at all: whatever is wrong with it is at most a warning. */
     LADE_REFERENCE_GUESS = 1 << 1,
     /* Followed if the file exists; nothing is said if it does not. */
-    LADE_REFERENCE_OPTIONAL = 1 << 2,
-    /* Any string: followed if it names a file, and a miss only if it looks like a file's name. */
-    LADE_REFERENCE_ANY_STRING = 1 << 3,
-    /* `<UDIM>` or `<UVTILE>` in it stands for every tile that exists. None is one miss. */
-    LADE_REFERENCE_TILES = 1 << 4,
-    /* A backslash is part of a name, where otherwise it counts as `/`. */
-    LADE_REFERENCE_LITERAL_BACKSLASH = 1 << 5,
-    /* A composition arc: a USD sublayer, reference or payload. */
-    LADE_REFERENCE_ARC = 1 << 6,
-    /* A chain of these that leads back to its start is an error, LADE_CYCLE. */
-    LADE_REFERENCE_NO_LOOP = 1 << 7,
-    /* The program may put a folder before it. That ships nothing, but a miss is not mentioned if
-     * the path of a file that ships anyway ends with it. */
-    LADE_REFERENCE_TAIL = 1 << 8
+    LADE_REFERENCE_OPTIONAL = 1 << 2
 };
 
 typedef struct lade_reference {
@@ -57,7 +44,7 @@ LADE_API const char *lade_scan_path(const lade_scan *scan);
 
 /* Reports one reference; nothing in it need outlive the call. An empty path is ignored. A broken
  * reference becomes a diagnostic and is not a failure.
- * Errors: LADE_LIMIT, LADE_NO_MEMORY, LADE_BAD_ARGUMENT. Stop and return the status. */
+ * Errors: LADE_LIMIT, LADE_NO_MEMORY, LADE_BAD_ARGUMENT, LADE_UNSUPPORTED. Stop and return it. */
 LADE_API lade_status lade_scan_add(lade_scan *scan, const lade_reference *reference);
 
 /* For a problem that has no place, as in a binary document. */

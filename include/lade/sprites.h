@@ -68,6 +68,7 @@ LADE_API lade_status lade_sheets_load(lade_sheets **out, lade_diagnostics **diag
 LADE_API void lade_sheets_free(lade_sheets *sheets);
 
 /* The sheets in the order written, then the tilesets. NULL past the end. */
+LADE_API size_t lade_sheets_count(const lade_sheets *sheets);
 LADE_API const lade_sheet *lade_sheets_at(const lade_sheets *sheets, size_t index);
 
 /* Each gives NULL for an unknown name or a NULL first argument, so they chain. */

@@ -1,4 +1,5 @@
-/* Checking and packing, for build scripts and editors. Link lade::tools; a shipped game does not.
+/* Checking and packing, for build scripts and editors. Link lade::tools, in place of
+ * lade::runtime; a shipped game does not.
  *
  * Both calls read what the root's authors wrote: they see no active mod, and no `data.pak` that
  * lies beside the root's own sources. Mount with LADE_MOUNT_AUTHORING, so that an old pack which is
@@ -25,9 +26,16 @@ enum {
     LADE_PACK_DRY_RUN = 1 << 4        /* write no pack */
 };
 
-/* `stage` is "scanning", "packing" or "verifying". Called from one thread at a time, but not always
- * the caller's. False cancels: LADE_CANCELLED. */
-typedef bool lade_pack_progress(void *user, const char *stage, uint64_t done, uint64_t total);
+typedef enum lade_pack_stage {
+    LADE_PACK_STAGE_SCANNING = 0,
+    LADE_PACK_STAGE_WRITING = 1,
+    LADE_PACK_STAGE_VERIFYING = 2
+} lade_pack_stage;
+
+/* `done` and `total` measure the stage: files while scanning, when `total` grows, and else bytes.
+ * Called often, from any thread, one call at a time. Return false to cancel: LADE_CANCELLED. */
+typedef bool lade_pack_progress_fn(void *user, lade_pack_stage stage, uint64_t done,
+                                   uint64_t total);
 
 typedef struct lade_pack_options {
     size_t size;
@@ -35,11 +43,11 @@ typedef struct lade_pack_options {
     const char *scene; /* the address of a scene that ships in place of the default one */
     /* File-system paths. `out` defaults to `data.pak` or `identity.pak` in the root's folder. */
     const char *out, *inventory_out, *library_out;
-    const uint8_t *key, *signing_key; /* LADE_KEY_SIZE bytes each */
-    lade_pack_progress *progress;
+    const uint8_t *key, *signing_key; /* LADE_KEY_SIZE bytes each; see lade/keys.h */
+    lade_pack_progress_fn *progress;
     void *progress_user;
-    size_t jobs;   /* 0: the context's threads */
-    int64_t level; /* zstd's, up to 22; 0: the default */
+    size_t jobs;  /* 0: the context's threads */
+    size_t level; /* zstd's, up to 22; 0: the default */
 } lade_pack_options;
 #define LADE_PACK_OPTIONS_INIT LADE_OPTIONS_INIT(lade_pack_options)
 
@@ -52,9 +60,11 @@ LADE_API lade_status lade_check(lade_diagnostics **diagnostics, lade_root *root,
                                 const lade_pack_options *options, lade_error *err);
 
 /* Finds what ships, refuses what is broken, and writes the pack. On any failure the old outputs
- * stay whole. `diagnostics` and the errors are as for lade_check, with those of writing. */
-LADE_API lade_status lade_pack(lade_diagnostics **diagnostics, lade_root *root,
-                               const lade_pack_options *options, lade_error *err);
+ * stay whole. `diagnostics` and the errors are as for lade_check, with those of writing.
+ * Ownership: `shipped` may be NULL. Else `*shipped` gets the paths in the root's pack, sorted by
+ *            bytes, also in a dry run; free it with lade_names_free. */
+LADE_API lade_status lade_pack(lade_names **shipped, lade_diagnostics **diagnostics,
+                               lade_root *root, const lade_pack_options *options, lade_error *err);
 
 #ifdef __cplusplus
 }

@@ -37,9 +37,6 @@ LADE_API void lade_transfer_header(lade_transfer *transfer, const char *name, co
  * from `get`, with any status. */
 LADE_API bool lade_transfer_body(lade_transfer *transfer, const void *data, size_t size);
 
-/* True once the context is being destroyed. A transport that can should ask while it waits. */
-LADE_API bool lade_transfer_is_abandoned(const lade_transfer *transfer);
-
 #ifdef __cplusplus
 }
 #endif

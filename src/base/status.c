@@ -84,6 +84,20 @@ void lade_error_set(lade_error *err, lade_status status, const char *format, ...
     va_end(arguments);
 }
 
+enum { LARGEST_OPTIONS = 4096 };
+
+static lade_status fail_later_option(lade_error *err)
+{
+    return lade_fail(err, LADE_UNSUPPORTED, "an option was set that lade %s does not have",
+                     LADE_VERSION);
+}
+
+lade_status lade_flags_check(size_t flags, size_t last, lade_error *err)
+{
+    size_t known = (last << 1) - 1, internal = ~(size_t)(LADE_FIRST_INTERNAL_FLAG - 1);
+    return flags & ~(known | internal) ? fail_later_option(err) : LADE_OK;
+}
+
 lade_status lade_options_copy(void *out, size_t size, const void *given, lade_error *err)
 {
     memset(out, 0, size);
@@ -91,13 +105,13 @@ lade_status lade_options_copy(void *out, size_t size, const void *given, lade_er
         return LADE_OK;
     size_t given_size;
     memcpy(&given_size, given, sizeof given_size);
-    if (given_size < sizeof given_size)
+    /* Any other size would split a field, or was never set. */
+    if (!given_size || given_size % sizeof given_size || given_size > LARGEST_OPTIONS)
         return lade_fail(err, LADE_BAD_ARGUMENT,
                          "an options struct has no size; start it from its _INIT macro");
     for (size_t i = size; i < given_size; i++)
         if (((const unsigned char *)given)[i])
-            return lade_fail(err, LADE_UNSUPPORTED, "an option was set that lade %s does not have",
-                             LADE_VERSION);
+            return fail_later_option(err);
     memcpy(out, given, given_size < size ? given_size : size);
     return LADE_OK;
 }

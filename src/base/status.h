@@ -55,4 +55,10 @@ lade_status lade_status_from_name(const char *name);
  * `given` may be NULL. A longer struct is refused unless its extra bytes are zero. */
 lade_status lade_options_copy(void *out, size_t size, const void *given, lade_error *err);
 
+/* Public flags lie below this bit, and those that only lade's own code sets start at it. */
+enum { LADE_FIRST_INTERNAL_FLAG = 1 << 24 };
+
+/* Refuses a public flag beyond `last`, the highest that this build has. */
+lade_status lade_flags_check(size_t flags, size_t last, lade_error *err);
+
 #endif

@@ -153,12 +153,13 @@ lade_hold_state lade_catalog_hold(lade_catalog *catalog, bool dismiss)
 static lade_dataset_need need_of(const lade_catalog_entry *entry)
 {
     if (entry->declaration->required)
-        return LADE_NEED_REQUIRED;
+        return LADE_DATASET_NEED_REQUIRED;
     if (entry->download.scenes || entry->output.scenes)
-        return LADE_NEED_SCENE;
+        return LADE_DATASET_NEED_SCENE;
     if (entry->requested || entry->download.requested || entry->output.requested)
-        return LADE_NEED_REQUESTED;
-    return entry->declaration->recommended ? LADE_NEED_RECOMMENDED : LADE_NEED_OPTIONAL;
+        return LADE_DATASET_NEED_REQUESTED;
+    return entry->declaration->recommended ? LADE_DATASET_NEED_RECOMMENDED
+                                           : LADE_DATASET_NEED_OPTIONAL;
 }
 
 /* The search of one store for installs that this root made from earlier declarations. */
@@ -184,14 +185,14 @@ static int visit_mark(void *user, const char *name, lade_node_type type)
     if (strcmp(id, now->download.id) != 0 && strcmp(id, now->output.id) != 0 &&
         !lade_store_inspect(&receipt, search->catalog->source.os, search->store,
                             lade_store_name_of(id, "/receipt").text))
-        item->state = LADE_STATE_STALE;
+        item->state = LADE_DATASET_STATE_STALE;
     return 0;
 }
 
 static bool index_absent(stale_search *search)
 {
     for (size_t i = 0; i < search->catalog->count; i++) {
-        if (search->items[i].state != LADE_STATE_MISSING)
+        if (search->items[i].state != LADE_DATASET_STATE_MISSING)
             continue;
         char *id = lade_arena_alloc(&search->arena, LADE_ID_SIZE, 1);
         if (!id)
@@ -227,9 +228,9 @@ lade_status lade_catalog_survey(lade_dataset *items, lade_catalog *catalog)
     for (size_t i = 0; i < catalog->count; i++) {
         lade_catalog_entry *entry = &catalog->entries[i];
         refresh(entry);
-        items[i].state = is_installed(entry)   ? LADE_STATE_INSTALLED
-                         : entry->packed_stale ? LADE_STATE_STALE
-                                               : LADE_STATE_MISSING;
+        items[i].state = is_installed(entry)   ? LADE_DATASET_STATE_INSTALLED
+                         : entry->packed_stale ? LADE_DATASET_STATE_STALE
+                                               : LADE_DATASET_STATE_MISSING;
         items[i].need = need_of(entry);
         items[i].holds = holds(entry);
         items[i].has_output = is_available(&entry->output);
@@ -241,14 +242,14 @@ lade_status lade_catalog_survey(lade_dataset *items, lade_catalog *catalog)
 
 const char *lade_dataset_state_name(lade_dataset_state state)
 {
-    return state == LADE_STATE_INSTALLED ? "installed"
-           : state == LADE_STATE_STALE   ? "stale"
-                                         : "missing";
+    return state == LADE_DATASET_STATE_INSTALLED ? "installed"
+           : state == LADE_DATASET_STATE_STALE   ? "stale"
+                                                 : "missing";
 }
 
 const char *lade_dataset_need_name(lade_dataset_need need)
 {
     static const char *const names[] = {"optional", "recommended", "requested", "scene",
                                         "required"};
-    return names[(size_t)need < LADE_COUNT(names) ? need : LADE_NEED_OPTIONAL];
+    return names[(size_t)need < LADE_COUNT(names) ? need : LADE_DATASET_NEED_OPTIONAL];
 }

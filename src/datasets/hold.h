@@ -41,4 +41,10 @@ bool lade_entry_is_packed(const lade_catalog_entry *entry);
  * for each entry. Errors: LADE_NO_MEMORY. */
 lade_status lade_catalog_survey(lade_dataset *items, lade_catalog *catalog);
 
+/* "missing", "installed", "stale". */
+const char *lade_dataset_state_name(lade_dataset_state state);
+
+/* "optional", "recommended", "requested", "scene", "required". */
+const char *lade_dataset_need_name(lade_dataset_need need);
+
 #endif

@@ -60,7 +60,7 @@ static lade_status report_progress(lade_archive *a, lade_error *err)
 {
     if (a->failure.status) /* libarchive forgives some failed reads while it guesses the format */
         return fail(a, err);
-    return lade_task_progress(a->task, LADE_STAGE_UNPACKING, a->offset, a->size, err);
+    return lade_task_progress(a->task, LADE_FETCH_STAGE_UNPACKING, a->offset, a->size, err);
 }
 
 lade_status lade_archive_read(size_t *done, void *out, lade_archive *archive, size_t size,

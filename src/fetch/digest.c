@@ -45,7 +45,8 @@ lade_status lade_digest_add_file(lade_digest *digest, lade_task *task, lade_fd f
             return lade_os_fail(err, error, "read the cached", name);
         lade_digest_add(digest, task->block, size);
         tally->done += size;
-        status = lade_task_progress(task, LADE_STAGE_CHECKING, tally->done, tally->total, err);
+        status =
+            lade_task_progress(task, LADE_FETCH_STAGE_CHECKING, tally->done, tally->total, err);
     }
     return status;
 }

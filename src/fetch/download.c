@@ -132,7 +132,7 @@ static int on_progress(void *user, curl_off_t total, curl_off_t done, curl_off_t
     (void)total, (void)done, (void)to_send, (void)sent;
     download *d = user;
     if (d->failure.status || flush(d, &d->failure) ||
-        lade_task_progress(d->task, LADE_STAGE_DOWNLOADING, d->size, d->total, &d->failure))
+        lade_task_progress(d->task, LADE_FETCH_STAGE_DOWNLOADING, d->size, d->total, &d->failure))
         return 1;
     /* libcurl's own test averages over several seconds, and so is late after a burst. */
     size_t patience = d->task->run->options.stall_seconds;

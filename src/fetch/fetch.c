@@ -1,4 +1,6 @@
-/* The public calls: each picks its datasets, and works on several at once. */
+/* Each call picks its datasets, and works on several at once. */
+#include "fetch/fetch.h"
+
 #include "fetch/crew.h"
 #include "fetch/installer.h"
 #include "fetch/process.h"
@@ -6,7 +8,6 @@
 #include "fetch/store.h"
 #include "roots/asset.h"
 #include "roots/datasets.h"
-#include "roots/hold.h"
 #include "roots/root.h"
 
 #include <stdio.h>
@@ -57,7 +58,8 @@ static lade_status read_through(void *user, const char *path, lade_error *err)
         size_t size = total - at < LADE_BLOCK_SIZE ? (size_t)(total - at) : LADE_BLOCK_SIZE;
         status = lade_file_read_at(check->task->block, &asset.file, at, size, err);
         if (!status)
-            status = lade_task_progress(check->task, LADE_STAGE_CHECKING, at + size, total, err);
+            status =
+                lade_task_progress(check->task, LADE_FETCH_STAGE_CHECKING, at + size, total, err);
     }
     lade_asset_close(&asset);
     return status;
@@ -87,7 +89,7 @@ static lade_status verify_one(bool *changed, lade_task *task, lade_catalog_entry
     if (!status && entry->output.placement)
         status = verify_part(task, &entry->output, err);
     bool must_be_there = task->run->options.keys || entry->declaration->required;
-    if (!status && must_be_there && task->dataset->state != LADE_STATE_INSTALLED)
+    if (!status && must_be_there && task->dataset->state != LADE_DATASET_STATE_INSTALLED)
         status = lade_fail(err, LADE_DATASET_MISSING, "it is not installed");
     if (!task->fix && (status == LADE_CORRUPT || status == LADE_DATASET_MISSING)) {
         lade_buffer command = {.env = task->os->env};
@@ -112,7 +114,7 @@ static void work_on(batch *b, size_t index, char *block)
                       .block = block};
     bool changed = false;
     lade_error failure;
-    lade_status status = lade_task_progress(&task, LADE_STAGE_CHECKING, 0, 0, &failure);
+    lade_status status = lade_task_progress(&task, LADE_FETCH_STAGE_CHECKING, 0, 0, &failure);
     if (!status)
         status = b->work(&changed, &task, entry, &failure);
     if (status == LADE_NO_MEMORY ||
@@ -121,12 +123,10 @@ static void work_on(batch *b, size_t index, char *block)
         atomic_store(&b->out_of_memory, true);
     lade_entry_refresh(entry);
     lade_task_progress(&task,
-                       status    ? LADE_STAGE_FAILED
-                       : changed ? LADE_STAGE_INSTALLED
-                                 : LADE_STAGE_UP_TO_DATE,
+                       status    ? LADE_FETCH_STAGE_FAILED
+                       : changed ? LADE_FETCH_STAGE_INSTALLED
+                                 : LADE_FETCH_STAGE_UP_TO_DATE,
                        0, 0, NULL);
-    if (changed)
-        lade_hold_announce(b->context);
 }
 
 static bool is_cancelled(lade_run *run)
@@ -186,14 +186,23 @@ static lade_status choose(batch *b)
         if (b->chosen_count == before && report_unknown_key(b, *key))
             return LADE_NO_MEMORY;
     }
-    return keys && all_found ? LADE_OK
-                             : lade_diagnostics_append(b->run.diagnostics, b->list->diagnostics);
+    bool holding = b->run.options.flags & LADE_FETCH_HOLDING;
+    for (size_t i = 0; holding && i < count; i++) {
+        bool dropped = b->chosen[i] && !b->list->items.items[i].holds;
+        b->chosen[i] = b->chosen[i] && !dropped;
+        b->chosen_count -= dropped;
+    }
+    return (keys || holding) && all_found
+               ? LADE_OK
+               : lade_diagnostics_append(b->run.diagnostics, b->list->diagnostics);
 }
 
 static lade_status read_options(lade_fetch_options *out, const lade_context *context,
                                 const lade_fetch_options *given, lade_error *err)
 {
     lade_status status = lade_options_copy(out, sizeof *out, given, err);
+    if (!status)
+        status = lade_flags_check(out->flags, LADE_FETCH_HOLDING, err);
     if (status)
         return status;
     if (!context || (out->root && out->root->context != context))
@@ -214,7 +223,6 @@ static lade_status run_batch(batch *b, lade_error *err)
     size_t jobs = b->run.options.jobs;
     lade_crew_run(jobs < b->chosen_count ? jobs : b->chosen_count, take_work, b);
     lade_mutex_destroy(&b->run.mutex);
-    lade_hold_announce(b->context);
     lade_diagnostics_sort(b->run.diagnostics);
     if (atomic_load(&b->out_of_memory))
         return lade_fail_memory(err);
@@ -268,7 +276,6 @@ lade_status lade_datasets_clean(uint64_t *freed, lade_root *root, bool shared, l
         status = error ? lade_os_fail(err, error, "clean", store->path) : LADE_OK;
         for (size_t i = 0; i < catalog->count; i++)
             lade_entry_refresh(&catalog->entries[i]);
-        lade_hold_announce(root->context);
     }
     lade_stack_release(stack);
     if (freed)

@@ -48,7 +48,7 @@ static bool path_on_disk(lade_path *out, const lade_task *task, const lade_place
 static lade_status run_hosts(const lade_processor *processor, lade_task *task, const char *input,
                              const char *output, lade_error *err)
 {
-    lade_status status = lade_task_progress(task, LADE_STAGE_PROCESSING, 0, 0, err);
+    lade_status status = lade_task_progress(task, LADE_FETCH_STAGE_PROCESSING, 0, 0, err);
     if (status)
         return status;
     lade_error failure = {.message = "it gave no reason"};

@@ -22,7 +22,7 @@ lade_status lade_task_progress(lade_task *task, lade_fetch_stage stage, uint64_t
 lade_status lade_task_wait(lade_task *task, unsigned milliseconds, lade_error *err)
 {
     for (unsigned waited = 0; waited < milliseconds; waited += WAIT_STEP_MS) {
-        lade_status status = lade_task_progress(task, LADE_STAGE_WAITING, 0, 0, err);
+        lade_status status = lade_task_progress(task, LADE_FETCH_STAGE_WAITING, 0, 0, err);
         if (status)
             return status;
         lade_sleep_ms(WAIT_STEP_MS);

@@ -2,6 +2,7 @@
 #include "fetch/s3.h"
 #include "os/system.h"
 #include "roots/context.h"
+#include "sources/remote_transfer.h"
 
 #include <lade/fetch.h>
 

@@ -44,7 +44,7 @@ static lade_status read_block(size_t *size, unpacker *u, origin from, uint64_t o
         return lade_archive_read(size, u->task->block, from.archive, LADE_BLOCK_SIZE, err);
     int error = lade_os_read(u->os, size, u->task->block, from.fd, offset, LADE_BLOCK_SIZE);
     return error ? fail_on_disk(u, error, member, err)
-                 : lade_task_progress(u->task, LADE_STAGE_UNPACKING, 0, 0, err);
+                 : lade_task_progress(u->task, LADE_FETCH_STAGE_UNPACKING, 0, 0, err);
 }
 
 static lade_status fill(unpacker *u, lade_fd fd, origin from, const char *member, lade_error *err)

@@ -8,10 +8,9 @@
 #define LADE_GRAPH_GRAPH_H
 
 #include "base/diagnostics.h"
+#include "graph/scan.h"
 #include "roots/manifest.h"
 #include "roots/root.h"
-
-#include <lade/scanner.h>
 
 /* A root, as one walk sees it. */
 typedef struct lade_graph_root {

@@ -309,8 +309,13 @@ static lade_status add_checked(lade_scan *scan, const lade_reference *reference)
 lade_status lade_scan_add(lade_scan *scan, const lade_reference *given)
 {
     lade_reference reference;
-    if (!scan || !given || lade_options_copy(&reference, sizeof reference, given, NULL))
+    if (!scan || !given)
         return LADE_BAD_ARGUMENT;
+    lade_status status = lade_options_copy(&reference, sizeof reference, given, NULL);
+    if (!status)
+        status = lade_flags_check(reference.flags, LADE_REFERENCE_OPTIONAL, NULL);
+    if (status)
+        return status;
     if (!reference.path || !*reference.path)
         return LADE_OK;
     reference.authored = reference.authored ? reference.authored : reference.path;
@@ -320,12 +325,12 @@ lade_status lade_scan_add(lade_scan *scan, const lade_reference *given)
         char message[96];
         snprintf(message, sizeof message, "the file is over the limit references (%" PRIu64 ")",
                  limit);
-        lade_status status =
+        status =
             lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_LIMIT,
                              reference.length ? reference.offset : LADE_NO_OFFSET, message, NULL);
         return status ? status : LADE_LIMIT;
     }
-    lade_status status = add_checked(scan, &reference);
+    status = add_checked(scan, &reference);
     if (status)
         scan->fatal = status;
     return status;

@@ -6,6 +6,23 @@
 
 #include <lade/scanner.h>
 
+/* Further flags of a lade_reference. */
+enum {
+    /* Any string: followed if it names a file, and a miss only if it looks like a file's name. */
+    LADE_REFERENCE_ANY_STRING = LADE_FIRST_INTERNAL_FLAG << 0,
+    /* `<UDIM>` or `<UVTILE>` in it stands for every tile that exists. None is one miss. */
+    LADE_REFERENCE_TILES = LADE_FIRST_INTERNAL_FLAG << 1,
+    /* A backslash is part of a name, where otherwise it counts as `/`. */
+    LADE_REFERENCE_LITERAL_BACKSLASH = LADE_FIRST_INTERNAL_FLAG << 2,
+    /* A composition arc: a USD sublayer, reference or payload. */
+    LADE_REFERENCE_ARC = LADE_FIRST_INTERNAL_FLAG << 3,
+    /* A chain of these that leads back to its start is an error, LADE_CYCLE. */
+    LADE_REFERENCE_NO_LOOP = LADE_FIRST_INTERNAL_FLAG << 4,
+    /* The program may put a folder before it. That ships nothing, but a miss is not mentioned if
+     * the path of a file that ships anyway ends with it. */
+    LADE_REFERENCE_TAIL = LADE_FIRST_INTERNAL_FLAG << 5
+};
+
 const lade_env *lade_scan_env(const lade_scan *scan);
 
 /* Of the file. The glTF scanner alone may be given less: it does not need a GLB's buffer. */

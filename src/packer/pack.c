@@ -1,10 +1,11 @@
 #include "packer/pack.h"
 
+#include "base/names.h"
 #include "datasets/packed.h"
 #include "packer/datasets.h"
 #include "packer/inventory.h"
 #include "packer/verify.h"
-#include "project/keyfile.h"
+#include "roots/keys.h"
 #include "sources/disk_file.h"
 #include "sources/pack.h"
 
@@ -75,7 +76,7 @@ static lade_status write_pack(lade_output *output, lade_shipment *shipment, cons
         .level = (int)options->level,
         .jobs = options->jobs,
     };
-    shipment->stage = "packing";
+    shipment->stage = LADE_PACK_STAGE_WRITING;
     lade_buffer datasets = {.env = project->env};
     lade_status status = role == LADE_PAK_IDENTITY || !shipment->owner
                              ? LADE_OK
@@ -90,7 +91,7 @@ static lade_status write_pack(lade_output *output, lade_shipment *shipment, cons
     if (!status)
         status = lade_output_sync(output, err);
     shipment->pack_bytes = output->size;
-    shipment->stage = "verifying";
+    shipment->stage = LADE_PACK_STAGE_VERIFYING;
     if (!status && (options->flags & LADE_PACK_VERIFY))
         status = lade_pack_verify_output(output, &contents, err);
     lade_buffer_free(&datasets);
@@ -187,7 +188,7 @@ static lade_status settle_options(lade_packing *packing, lade_pack_options *opti
 {
     if (!root)
         return lade_fail(err, LADE_BAD_ARGUMENT, "the root is NULL");
-    if (options->level < 0 || options->level > 22)
+    if (options->level > 22)
         return lade_fail(err, LADE_BAD_ARGUMENT, "the level must be from 1 to 22");
     bool has_folder = is_folder(&root->context->os, root->location);
     if (!options->out && !has_folder && !(options->flags & LADE_PACK_DRY_RUN))
@@ -242,6 +243,17 @@ static lade_status refuse_release_folder(const lade_packing *packing, lade_error
                      packing->out);
 }
 
+static lade_status list_shipped(lade_packing *packing, lade_error *err)
+{
+    packing->shipped = lade_names_create(packing->env);
+    bool ok = packing->shipped != NULL;
+    for (size_t i = 0; ok && i < packing->own.inputs.count; i++) {
+        const char *path = packing->own.inputs.items[i].path;
+        ok = lade_names_add(packing->shipped, path, strlen(path));
+    }
+    return ok ? LADE_OK : lade_fail_memory(err);
+}
+
 lade_status lade_packing_run(lade_packing *out, lade_root *root,
                              const lade_project_options *options, lade_error *err)
 {
@@ -260,6 +272,8 @@ lade_status lade_packing_run(lade_packing *out, lade_root *root,
         status = gather(&out->own, out, false, err);
     if (!status)
         status = gather(&out->library, out, true, err);
+    if (!status && options->list_shipped)
+        status = list_shipped(out, err);
     if (!status)
         status = refuse_if_pointless(out, err);
     if (!status)
@@ -276,18 +290,23 @@ void lade_packing_free(lade_packing *packing)
     lade_array_free(packing->env, &packing->own.inputs);
     lade_array_free(packing->env, &packing->library.inputs);
     lade_free(packing->env, packing->out);
+    lade_names_free(packing->shipped);
     lade_project_free(packing->project);
     *packing = (lade_packing){0};
 }
 
-lade_status lade_pack(lade_diagnostics **diagnostics, lade_root *root,
+lade_status lade_pack(lade_names **shipped, lade_diagnostics **diagnostics, lade_root *root,
                       const lade_pack_options *options, lade_error *err)
 {
     lade_packing packing = {0};
-    lade_project_options given = {0};
+    lade_project_options given = {.list_shipped = shipped != NULL};
     lade_status status = lade_options_copy(&given.pack, sizeof given.pack, options, err);
     if (!status)
         status = lade_packing_run(&packing, root, &given, err);
+    if (shipped)
+        *shipped = status ? NULL : packing.shipped;
+    if (shipped && !status)
+        packing.shipped = NULL;
     lade_project_end(diagnostics, packing.project, status);
     packing.project = NULL;
     lade_packing_free(&packing);

@@ -12,13 +12,14 @@ typedef struct lade_shipment {
     LADE_ARRAY(lade_pack_input) inputs;
     uint64_t bytes;      /* of the files */
     uint64_t pack_bytes; /* 0 until a pack is written */
-    const char *stage;
+    lade_pack_stage stage;
 } lade_shipment;
 
 typedef struct lade_packing {
     const lade_env *env;
     lade_project *project; /* NULL if it could not be read */
     lade_shipment own, library;
+    lade_names *shipped; /* the paths in `own`, if the options ask for them */
     char *out;
     size_t left_out;
 } lade_packing;

@@ -21,7 +21,7 @@ typedef struct unpacker {
     lade_source *pack;
     const char *folder;
     bool force;
-    lade_pack_progress_fn *progress;
+    lade_byte_progress_fn *progress;
     void *user;
     uint64_t done_bytes;
     lade_fd top;
@@ -193,7 +193,7 @@ static lade_status run(unpacker *u, lade_error *err)
 }
 
 lade_status lade_unpack(lade_source *pack, const char *folder, bool force,
-                        lade_pack_progress_fn *progress, void *user, lade_error *err)
+                        lade_byte_progress_fn *progress, void *user, lade_error *err)
 {
     const lade_os *os = pack->os;
     unpacker *u = lade_alloc_zeroed(os->env, 1, sizeof *u);

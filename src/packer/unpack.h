@@ -8,6 +8,6 @@
  * written if anything is in the way: a file (LADE_EXISTS; `force` replaces it, or a link in its
  * place), or a link where a folder belongs (LADE_ESCAPES_ROOT). `progress` may be NULL. */
 lade_status lade_unpack(lade_source *pack, const char *folder, bool force,
-                        lade_pack_progress_fn *progress, void *user, lade_error *err);
+                        lade_byte_progress_fn *progress, void *user, lade_error *err);
 
 #endif

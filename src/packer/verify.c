@@ -16,7 +16,7 @@ typedef struct verifier {
     lade_source *pack;
     const lade_pack_contents *contents; /* to compare with; may be NULL */
     size_t jobs;
-    lade_pack_progress_fn *progress;
+    lade_byte_progress_fn *progress;
     void *user;
 
     lade_arena arena;
@@ -175,7 +175,7 @@ static lade_status verify(verifier *v, lade_error *err)
     return status;
 }
 
-lade_status lade_pack_verify(lade_source *pack, size_t jobs, lade_pack_progress_fn *progress,
+lade_status lade_pack_verify(lade_source *pack, size_t jobs, lade_byte_progress_fn *progress,
                              void *user, lade_error *err)
 {
     return verify(&(verifier){.pack = pack, .jobs = jobs, .progress = progress, .user = user}, err);

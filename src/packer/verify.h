@@ -5,7 +5,7 @@
 #include "packer/writer.h"
 
 /* Checks every byte of an open pack's file. `progress` may be NULL; `jobs` may be 0. */
-lade_status lade_pack_verify(lade_source *pack, size_t jobs, lade_pack_progress_fn *progress,
+lade_status lade_pack_verify(lade_source *pack, size_t jobs, lade_byte_progress_fn *progress,
                              void *user, lade_error *err);
 
 /* The same for a pack that was just written, with the keys of `contents`; and that it has exactly

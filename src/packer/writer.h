@@ -27,7 +27,7 @@ typedef lade_status lade_pack_open_fn(void *user, lade_file *out, const char *pa
                                       lade_error *err);
 
 /* In bytes of the files, from one thread at a time. False cancels: LADE_CANCELLED. */
-typedef bool lade_pack_progress_fn(void *user, uint64_t done, uint64_t total);
+typedef bool lade_byte_progress_fn(void *user, uint64_t done, uint64_t total);
 
 typedef struct lade_pack_contents {
     const char *name; /* at most LADE_PAK_NAME_MAX bytes */
@@ -37,7 +37,7 @@ typedef struct lade_pack_contents {
     const lade_pack_record *records; /* with distinct tags, in any order */
     size_t record_count;
     lade_pack_open_fn *open;
-    lade_pack_progress_fn *progress; /* may be NULL */
+    lade_byte_progress_fn *progress; /* may be NULL */
     void *user;                      /* for both */
     const uint8_t *key;              /* encrypts; may be NULL */
     const uint8_t *signing_key;      /* signs; may be NULL */

@@ -1,8 +1,8 @@
 /* What may enter a pack, told by a file's name and then by its first bytes. */
-#include "project/keyfile.h"
 #include "project/litter.h"
 #include "project/media.h"
 #include "project/steps.h"
+#include "roots/keys.h"
 
 static const char is_key[] = "it is a key";
 

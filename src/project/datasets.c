@@ -35,9 +35,10 @@ static lade_status report_part(lade_project *project, const lade_dataset *datase
 
 static const char *why_absent(lade_dataset_state state)
 {
-    return state == LADE_STATE_STALE       ? "its install is stale"
-           : state == LADE_STATE_INSTALLED ? "is installed only in the old pack, which is not read"
-                                           : "is not installed";
+    return state == LADE_DATASET_STATE_STALE ? "its install is stale"
+           : state == LADE_DATASET_STATE_INSTALLED
+               ? "is installed only in the old pack, which is not read"
+               : "is not installed";
 }
 
 /* `files` is how many of a required dataset's will ship. */
@@ -45,7 +46,7 @@ static lade_status report_shortfall(lade_project *project, const lade_dataset *d
                                     lade_catalog_entry *entry, size_t files, lade_error *err)
 {
     lade_error problem;
-    bool installed = dataset->state == LADE_STATE_INSTALLED;
+    bool installed = dataset->state == LADE_DATASET_STATE_INSTALLED;
     if (installed && lade_part_is_skipped(&entry->output)) {
         lade_error_set(
             &problem, LADE_DATASET_MISSING,
@@ -86,7 +87,7 @@ static lade_status start_required(lade_project *project, lade_root *root, lade_e
     lade_datasets *list;
     lade_status status = lade_datasets_of(&list, root->context, root, err);
     for (size_t i = 0; i < lade_datasets_count(list) && !status; i++) {
-        if (list->items.items[i].need != LADE_NEED_REQUIRED)
+        if (list->items.items[i].need != LADE_DATASET_NEED_REQUIRED)
             continue;
         status = lade_graph_pin(&s.owner, project->graph, root, err);
         if (!status)

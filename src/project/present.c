@@ -1,17 +1,14 @@
 #include "project/present.h"
 
+#include "base/display.h"
 #include "base/text.h"
+#include "datasets/hold.h"
 #include "roots/root.h"
 
 const char *lade_short_name(const lade_root *twin, const char *address)
 {
     const char *prefix = twin ? twin->prefix : "";
     return lade_starts_with(address, prefix) ? address + strlen(prefix) : address;
-}
-
-const char *lade_severity_name(lade_severity severity)
-{
-    return severity == LADE_SEVERITY_ERROR ? "error" : "warning";
 }
 
 const char *lade_copy_kind_name(lade_copy_kind kind)

@@ -11,7 +11,6 @@
 /* A path if the address is in the Twin, and else the address. */
 const char *lade_short_name(const lade_root *twin, const char *address);
 
-const char *lade_severity_name(lade_severity severity);
 const char *lade_copy_kind_name(lade_copy_kind kind);
 
 /* The members of one, in an object that is open. */

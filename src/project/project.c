@@ -60,7 +60,7 @@ static bool is_absent(void *user, const char *path)
 static bool show_progress(void *user, uint64_t done, uint64_t total)
 {
     const lade_pack_options *options = &((lade_project *)user)->options.pack;
-    return options->progress(options->progress_user, "scanning", done, total);
+    return options->progress(options->progress_user, LADE_PACK_STAGE_SCANNING, done, total);
 }
 
 static lade_status start_graph(lade_project *project, lade_root *root, lade_error *err)
@@ -157,7 +157,9 @@ static lade_status warn_of_other_twins(lade_project *project)
 
 static lade_status examine(lade_project *project, lade_root *root, lade_error *err)
 {
-    lade_status status = start_graph(project, root, err);
+    lade_status status = lade_flags_check(project->options.pack.flags, LADE_PACK_DRY_RUN, err);
+    if (!status)
+        status = start_graph(project, root, err);
     if (!status && (lade_settings_read(project) || lade_project_read_ids(project)))
         status = lade_fail_memory(err);
     if (!status)

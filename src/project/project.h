@@ -13,6 +13,7 @@ typedef struct lade_project_options {
     const char *target;        /* an address: the only start, or the folder of them */
     const uint8_t *public_key; /* another key that the run was given, which must not ship */
     bool keep_bytes;           /* a pack will be written, so small files are worth keeping */
+    bool list_shipped;
 } lade_project_options;
 
 /* How an inventory starts, by which a later run knows it. */

@@ -46,7 +46,6 @@ void lade_context_destroy(lade_context *context)
         return;
     lade_env env = context->env;
     lade_os_destroy(&context->os);
-    context->hold_listener.call = NULL;
     for (size_t i = 0; i < context->roots.count; i++)
         lade_root_free(context->roots.items[i]);
     for (lade_attachment *attachment; (attachment = context->attachments);) {

@@ -7,7 +7,6 @@
 #include "base/array.h"
 #include "os/os.h"
 #include "os/thread.h"
-#include "roots/hold.h"
 
 #include <lade/root.h>
 #include <lade/scanner.h>
@@ -36,7 +35,6 @@ struct lade_context {
     lade_map latest;               /* from a logical name to its latest mount */
     lade_root *library;
     const lade_scanner_entry *scanners;
-    lade_hold_listener hold_listener;
     lade_attachment *attachments;
 };
 

@@ -111,7 +111,6 @@ lade_status lade_datasets_of(lade_datasets **out, lade_context *context, lade_ro
         return status;
     }
     lade_diagnostics_sort(list->diagnostics);
-    lade_hold_announce(context);
     *out = list;
     return LADE_OK;
 }
@@ -166,7 +165,6 @@ lade_status lade_dataset_request(lade_root *root, const char *key, lade_error *e
         status = lade_fail_absent(&entry->download, root->prefix,
                                   entry->download.placement->spelled, err);
     lade_source_release(&catalog->source);
-    lade_hold_announce(root->context);
     return status;
 }
 

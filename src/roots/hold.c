@@ -20,33 +20,6 @@ static lade_status find_state(lade_hold_state *out, lade_context *context, bool 
     }
 }
 
-/* One thread tells at a time, with no lock held. Another that comes meanwhile, or the listener's
- * own calls, leave word for it to look once more. */
-void lade_hold_announce(lade_context *context)
-{
-    lade_hold_listener *listener = &context->hold_listener;
-    lade_mutex_lock(&context->mutex);
-    listener->outdated = true;
-    bool tells = !listener->telling;
-    listener->telling = true;
-    while (tells && listener->call && listener->outdated) {
-        listener->outdated = false;
-        lade_mutex_unlock(&context->mutex);
-        lade_hold_state state;
-        lade_status status = find_state(&state, context, false, NULL);
-        lade_mutex_lock(&context->mutex);
-        lade_hold_listener now = *listener;
-        if (status || !now.call || state == now.told)
-            continue;
-        listener->told = state;
-        lade_mutex_unlock(&context->mutex);
-        now.call(now.user, state);
-        lade_mutex_lock(&context->mutex);
-    }
-    listener->telling = !tells;
-    lade_mutex_unlock(&context->mutex);
-}
-
 lade_status lade_hold_poll(lade_hold_state *out, lade_context *context, lade_error *err)
 {
     *out = LADE_HOLD_NONE;
@@ -54,30 +27,16 @@ lade_status lade_hold_poll(lade_hold_state *out, lade_context *context, lade_err
         return lade_fail(err, LADE_BAD_ARGUMENT, "the context is NULL");
     lade_hold_state state;
     lade_status status = find_state(&state, context, false, err);
-    if (status)
-        return status;
-    *out = state;
-    lade_hold_announce(context);
-    return LADE_OK;
+    if (!status)
+        *out = state;
+    return status;
 }
 
 void lade_hold_dismiss(lade_context *context)
 {
     lade_hold_state state;
-    if (context && !find_state(&state, context, true, NULL))
-        lade_hold_announce(context);
-}
-
-void lade_hold_subscribe(lade_context *context, lade_hold_fn *listener, void *user)
-{
-    if (!context)
-        return;
-    lade_mutex_lock(&context->mutex);
-    context->hold_listener.call = listener;
-    context->hold_listener.user = user;
-    context->hold_listener.told = LADE_HOLD_NONE;
-    lade_mutex_unlock(&context->mutex);
-    lade_hold_announce(context);
+    if (context)
+        find_state(&state, context, true, NULL);
 }
 
 lade_status lade_scene_needs_add(lade_scene_needs *needs, const lade_stack *stack, const char *path,
@@ -103,6 +62,5 @@ void lade_scene_needs_free(lade_scene_needs *needs)
         lade_source_release(&needs->parts.items[i]->entry->catalog->source);
     }
     lade_array_free(&needs->context->env, &needs->parts);
-    lade_hold_announce(needs->context);
     needs->context = NULL;
 }

@@ -1,10 +1,10 @@
-/* Identity media, which no mod or loose file can replace. */
-#include "roots/request.h"
+#include "roots/identity.h"
+
 #include "roots/root.h"
 
 #include <lade/read.h>
 
-static lade_status read_from_pack(lade_bytes *out, lade_root *root, lade_key path, lade_error *err)
+static lade_status open_in_pack(lade_asset *out, lade_root *root, lade_key path, lade_error *err)
 {
     if (root->identity_fault)
         return lade_fail_with(err, root->identity_fault);
@@ -17,11 +17,26 @@ static lade_status read_from_pack(lade_bytes *out, lade_root *root, lade_key pat
         return lade_fail(err, LADE_MISSING,
                          "the root has no " LADE_IDENTITY_PACK
                          "; write it with `lade pack --identity`");
-    lade_status status = lade_source_read(out, pack, path, err);
+    out->package = pack;
+    lade_status status = pack->ops->open(&out->file, pack, path, err);
     if (status == LADE_MISSING)
         lade_error_set(err, status, "it is not in %s", pack->name);
-    lade_source_release(pack);
     return status;
+}
+
+lade_status lade_request_open_identity(lade_asset *out, const lade_request *request,
+                                       lade_error *err)
+{
+    *out = (lade_asset){0};
+    lade_root *root = request->stack->root;
+    lade_source *loose = root->flags & LADE_MOUNT_LOOSE_IDENTITY ? request->stack->base : NULL;
+    lade_status status =
+        loose ? loose->ops->open(&out->file, loose, request->path, err) : LADE_MISSING;
+    if (status == LADE_MISSING)
+        status = open_in_pack(out, root, request->path, err);
+    if (status)
+        lade_asset_close(out);
+    return lade_request_failed(request, status, err);
 }
 
 lade_status lade_root_read_identity(lade_bytes *out, lade_root *root, const char *path,
@@ -32,9 +47,12 @@ lade_status lade_root_read_identity(lade_bytes *out, lade_root *root, const char
     lade_status status = lade_request_in_root(&request, root, path, err);
     if (status)
         return status;
-    lade_source *loose = root->flags & LADE_MOUNT_LOOSE_IDENTITY ? request.stack->base : NULL;
-    status = loose ? lade_source_read(out, loose, request.path, err) : LADE_MISSING;
-    if (status == LADE_MISSING)
-        status = read_from_pack(out, root, request.path, err);
+    lade_asset asset;
+    status = lade_request_open_identity(&asset, &request, err);
+    if (status)
+        return lade_request_end(&request, status);
+    status = lade_file_read_all(out, &asset.file, request.path.text,
+                                root->context->env.limits.read_bytes, "read_bytes", err);
+    lade_asset_close(&asset);
     return lade_request_end(&request, lade_request_failed(&request, status, err));
 }

@@ -271,6 +271,8 @@ static lade_status begin(mounting *m, lade_context *context, const char *locatio
         return lade_fail(err, LADE_BAD_ARGUMENT, "a mount needs a context and a location");
     lade_status status = lade_options_copy(&m->options, sizeof m->options, options, err);
     if (!status)
+        status = lade_flags_check(m->options.flags, LADE_MOUNT_REMOTE_MANIFEST, err);
+    if (!status)
         status = lade_remote_access_init(&m->remote, &context->os, m->options.transport,
                                          m->options.cache_bytes, err);
     if (status)
@@ -296,7 +298,6 @@ static lade_status finish(lade_root **out, mounting *m, lade_status status)
         return status;
     }
     *out = m->root;
-    lade_hold_announce(m->root->context);
     return LADE_OK;
 }
 

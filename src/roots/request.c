@@ -103,7 +103,6 @@ static lade_status missed_read(const lade_request *request, lade_error *err)
         return lade_request_missed(request, true, err);
     if (lade_part_request(absent, request->path))
         return lade_fail_memory(err);
-    lade_hold_announce(request->stack->root->context);
     return lade_fail_absent(absent, request->stack->root->prefix, request->path.text, err);
 }
 

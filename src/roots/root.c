@@ -41,7 +41,6 @@ void lade_root_close(lade_root *root)
     for (size_t i = 0; i < archives.capacity; i++)
         lade_source_release(archives.slots[i].value);
     lade_map_free(&archives);
-    lade_hold_announce(root->context);
 }
 
 void lade_root_free(lade_root *root)

@@ -5,13 +5,19 @@
 #include "formats/pak/pak.h"
 #include "roots/context.h"
 #include "roots/stack.h"
+#include "sources/memory.h"
 
 #define LADE_TWIN_MANIFEST "twin.toml"
 #define LADE_DATA_PACK "data.pak"
 #define LADE_IDENTITY_PACK "identity.pak"
 
-/* For the command: open no pack but the identity pack, which the location may itself be. */
-enum { LADE_MOUNT_IDENTITY_ONLY = 1 << 30 };
+/* Further mount flags, for the command. */
+enum {
+    /* Open no pack but the identity pack, which the location may itself be. */
+    LADE_MOUNT_IDENTITY_ONLY = LADE_FIRST_INTERNAL_FLAG << 0,
+    /* Use the keys only on packs that are encrypted or signed, and accept the others too. */
+    LADE_MOUNT_KEYS_IF_NEEDED = LADE_FIRST_INTERNAL_FLAG << 1
+};
 
 struct lade_root {
     lade_context *context;
@@ -69,5 +75,11 @@ lade_status lade_root_replace_stack(lade_root *root, lade_stack *stack, lade_err
 /* Opens the pack in `*file`, which is always taken, and refuses one of another role. */
 lade_status lade_open_pack_as(lade_source **out, lade_file *file, const char *name,
                               const lade_pak_keys *keys, lade_pak_role role, lade_error *err);
+
+/* Mounts a copy of `files` as if they were a folder called `name`, so a `twin.toml`, `data.pak` or
+ * `Mods/` among them means what it would there. */
+lade_status lade_mount_memory(lade_root **out, lade_context *context, const char *name,
+                              const lade_memory_file *files, size_t count,
+                              const lade_mount_options *options, lade_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-#include "roots/request.h"
+#include "roots/identity.h"
 
 #include <lade/read.h>
 
@@ -8,15 +8,18 @@ struct lade_stream {
     uint64_t position;
 };
 
+typedef lade_status open_fn(lade_asset *out, const lade_request *request, lade_error *err);
+
 /* Takes the request. */
-static lade_status open_stream(lade_stream **out, lade_request *request, lade_error *err)
+static lade_status open_stream(lade_stream **out, lade_request *request, open_fn *open,
+                               lade_error *err)
 {
     lade_stream *stream = lade_alloc(request->stack->arena.env, sizeof *stream);
     if (!stream)
         return lade_request_end(request, lade_fail_memory(err));
     lade_request_move(&stream->request, request);
     stream->position = 0;
-    lade_status status = lade_request_open(&stream->asset, &stream->request, err);
+    lade_status status = open(&stream->asset, &stream->request, err);
     if (status)
         lade_stream_close(stream);
     else
@@ -30,7 +33,7 @@ lade_status lade_root_stream_open(lade_stream **out, lade_root *root, const char
     *out = NULL;
     lade_request request;
     lade_status status = lade_request_in_root(&request, root, path, err);
-    return status ? status : open_stream(out, &request, err);
+    return status ? status : open_stream(out, &request, lade_request_open, err);
 }
 
 lade_status lade_stream_open(lade_stream **out, lade_context *context, const char *address,
@@ -39,7 +42,16 @@ lade_status lade_stream_open(lade_stream **out, lade_context *context, const cha
     *out = NULL;
     lade_request request;
     lade_status status = lade_request_at(&request, context, address, err);
-    return status ? status : open_stream(out, &request, err);
+    return status ? status : open_stream(out, &request, lade_request_open, err);
+}
+
+lade_status lade_root_stream_open_identity(lade_stream **out, lade_root *root, const char *path,
+                                           lade_error *err)
+{
+    *out = NULL;
+    lade_request request;
+    lade_status status = lade_request_in_root(&request, root, path, err);
+    return status ? status : open_stream(out, &request, lade_request_open_identity, err);
 }
 
 lade_status lade_stream_read(size_t *done, void *buffer, size_t size, lade_stream *stream,

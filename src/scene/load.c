@@ -175,6 +175,8 @@ lade_status lade_stage_load(lade_stage **out, lade_diagnostics **refusal, lade_c
         return lade_fail(err, LADE_BAD_ARGUMENT, "a scene is loaded with a context and an address");
     lade_stage_options options;
     lade_status status = lade_options_copy(&options, sizeof options, given, err);
+    if (!status)
+        status = lade_flags_check(options.flags, LADE_STAGE_CHECK_IMAGES, err);
     if (status)
         return status;
     const lade_env *env = &context->env;
@@ -187,7 +189,6 @@ lade_status lade_stage_load(lade_stage **out, lade_diagnostics **refusal, lade_c
     lade_error cause;
     if (!load(stage, address, &options, &cause)) {
         *out = stage;
-        lade_hold_announce(context);
         return LADE_OK;
     }
     if (refusal && cause.status != LADE_RETIRED && cause.status != LADE_NO_MEMORY &&

@@ -62,32 +62,32 @@ lade_status lade_model_pick_primitive(const lade_model_primitive **out, const la
     return *out ? LADE_OK : fail_label(err, "primitive", label, first, last);
 }
 
+size_t lade_model_scene_count(const lade_model *model)
+{
+    return model ? model->scene_count : 0;
+}
+
 const lade_model_scene *lade_model_scene_at(const lade_model *model, size_t index)
 {
-    return index < model->scene_count ? &model->scenes[index] : NULL;
+    return index < lade_model_scene_count(model) ? &model->scenes[index] : NULL;
+}
+
+size_t lade_model_node_count(const lade_model *model)
+{
+    return model ? model->node_count : 0;
 }
 
 const lade_model_node *lade_model_node_at(const lade_model *model, size_t index)
 {
-    return index < model->node_count ? &model->nodes[index] : NULL;
+    return index < lade_model_node_count(model) ? &model->nodes[index] : NULL;
+}
+
+size_t lade_model_mesh_count(const lade_model *model)
+{
+    return model ? model->mesh_count : 0;
 }
 
 const lade_model_mesh *lade_model_mesh_at(const lade_model *model, size_t index)
 {
-    return index < model->mesh_count ? &model->meshes[index] : NULL;
-}
-
-const lade_model_material *lade_model_material_at(const lade_model *model, size_t index)
-{
-    return index < model->material_count ? &model->materials[index] : NULL;
-}
-
-const lade_model_image *lade_model_image_at(const lade_model *model, size_t index)
-{
-    return index < model->image_count ? &model->images[index] : NULL;
-}
-
-const lade_model_light *lade_model_light_at(const lade_model *model, size_t index)
-{
-    return index < model->light_count ? &model->lights[index] : NULL;
+    return index < lade_model_mesh_count(model) ? &model->meshes[index] : NULL;
 }

@@ -38,9 +38,9 @@ static bool note_progress(void *user, const lade_dataset *dataset, lade_fetch_st
     job *j = user;
     lade_mutex_lock(&j->owner->mutex);
     j->state = (lade_download_state){.active = true, .stage = stage, .done = done, .total = total};
-    if (stage == LADE_STAGE_INSTALLED)
+    if (stage == LADE_FETCH_STAGE_INSTALLED)
         j->owner->last_install_ns = lade_clock_ns();
-    bool goes_on = stage >= LADE_STAGE_INSTALLED || !(j->cancelled || j->owner->stopping);
+    bool goes_on = stage >= LADE_FETCH_STAGE_INSTALLED || !(j->cancelled || j->owner->stopping);
     lade_mutex_unlock(&j->owner->mutex);
     return goes_on;
 }
@@ -177,7 +177,7 @@ static void enqueue(job *j, lade_snapshot *snapshot, lade_root *root)
     j->snapshot = lade_snapshot_retain(snapshot);
     j->root = root;
     j->cancelled = false;
-    j->state = (lade_download_state){.active = true, .stage = LADE_STAGE_WAITING};
+    j->state = (lade_download_state){.active = true, .stage = LADE_FETCH_STAGE_WAITING};
     if (j->queued)
         return;
     j->queued = true;

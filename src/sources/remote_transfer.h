@@ -45,4 +45,7 @@ lade_status lade_remote_get(lade_remote_range *range, const lade_remote_target *
 /* Reads "bytes FIRST-LAST/TOTAL". False if it has another form. */
 bool lade_parse_content_range(const char *text, uint64_t *first, uint64_t *last, uint64_t *total);
 
+/* True once the context is being destroyed. */
+bool lade_transfer_is_abandoned(const lade_transfer *transfer);
+
 #endif

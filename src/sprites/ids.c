@@ -36,9 +36,14 @@ void lade_ids_free(lade_ids *ids)
     lade_free(&env, ids);
 }
 
+size_t lade_ids_count(const lade_ids *ids)
+{
+    return ids ? ids->list.count : 0;
+}
+
 const lade_id *lade_ids_at(const lade_ids *ids, size_t index)
 {
-    return ids && index < ids->list.count ? &ids->list.items[index]->id : NULL;
+    return index < lade_ids_count(ids) ? &ids->list.items[index]->id : NULL;
 }
 
 const lade_id *lade_ids_find(const lade_ids *ids, uint32_t number)

@@ -29,9 +29,14 @@ void lade_sheets_free(lade_sheets *sheets)
     lade_free(&env, sheets);
 }
 
+size_t lade_sheets_count(const lade_sheets *sheets)
+{
+    return sheets ? sheets->list.count : 0;
+}
+
 const lade_sheet *lade_sheets_at(const lade_sheets *sheets, size_t index)
 {
-    return sheets && index < sheets->list.count ? &sheets->list.items[index]->sheet : NULL;
+    return index < lade_sheets_count(sheets) ? &sheets->list.items[index]->sheet : NULL;
 }
 
 static const void *look_up(const lade_map *index, const char *name)

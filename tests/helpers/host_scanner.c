@@ -43,7 +43,7 @@ int main(int count, char **arguments)
     bool failed = lade_context_create(&context, NULL, &err) ||
                   lade_scanner_register(context, &scanner, &err) ||
                   lade_mount(&root, context, arguments[2], NULL, &err) ||
-                  (strcmp(arguments[1], "pack") == 0 ? lade_pack(&found, root, &options, &err)
+                  (strcmp(arguments[1], "pack") == 0 ? lade_pack(NULL, &found, root, &options, &err)
                                                      : lade_check(&found, root, NULL, NULL, &err));
     for (size_t i = 0; i < lade_diagnostics_count(found); i++) {
         const lade_diagnostic *each = lade_diagnostics_at(found, i);

@@ -59,7 +59,7 @@ class Package(unittest.TestCase):
         (self.top / "tool.c").write_text(
             "#include <lade/tools.h>\nint main(void) { lade_context *c; lade_root *r;\n"
             'return lade_context_create(&c, 0, 0) || lade_mount(&r, c, "Game", 0, 0) ||'
-            " lade_pack(0, r, 0, 0); }\n")
+            " lade_pack(NULL, 0, r, 0, 0); }\n")
         self.shell("cc tool.c -o tool $(pkg-config --cflags --libs lade-tools) && ./tool")
         self.assertEqual(self.shell("prefix/bin/lade ls Game/data.pak"), "Assets/Graphics/hero.png\n")
         (self.top / "CMakeLists.txt").write_text(

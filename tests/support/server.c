@@ -1,6 +1,7 @@
 #include "support/server.h"
 
 #include "address/url.h"
+#include "sources/remote_transfer.h"
 
 #include <time.h>
 

@@ -3,6 +3,7 @@
 #define LADE_TESTS_SUPPORT_H
 
 #include "os/os.h"
+#include "roots/root.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-#include "support/support.h"
+#include "support/roots.h"
 
 #include <lade/lade.h>
 
@@ -18,8 +18,19 @@ static const lade_memory_file files[] = {
     FILE_OF("unused.png", "image"),
 };
 
+typedef struct closure {
+    lade_names *files;
+    lade_diagnostics *problems;
+} closure;
+
+static void free_closure(closure found)
+{
+    lade_names_free(found.files);
+    lade_diagnostics_free(found.problems);
+}
+
 /* The closure is returned after its context has gone. */
-static lade_status find(lade_closure **out, fixture *f, const char *address, lade_limits limits,
+static lade_status find(closure *out, fixture *f, const char *address, lade_limits limits,
                         lade_error *err)
 {
     lade_context_options options = LADE_CONTEXT_OPTIONS_INIT;
@@ -30,59 +41,62 @@ static lade_status find(lade_closure **out, fixture *f, const char *address, lad
     limits.size = sizeof limits;
     lade_context *context;
     lade_root *root;
-    *out = NULL;
+    *out = (closure){0};
     lade_status status = lade_context_create(&context, &options, err);
     if (!status)
         status = lade_mount_memory(&root, context, "Moon", files, LADE_COUNT(files), NULL, err);
     if (!status)
-        status = lade_closure_find(out, context, address, err);
+        status = lade_closure_find(&out->files, &out->problems, context, address, err);
     lade_context_destroy(context);
     return status;
 }
 
 static const char scene[] = "twin://Moon/scene.usda";
 
-static void files_come_once_in_order_with_their_edges(void **state)
+static void files_come_once_in_order(void **state)
 {
-    static const char *const wanted[] = {"a.usda", "b.usda", "c.usda", "scene.usda", "t.png"};
-    lade_closure *closure;
-    assert_ok(find(&closure, *state, scene, (lade_limits){0}, &err));
-    assert_int_equal(lade_closure_count(closure), LADE_COUNT(wanted));
-    for (size_t i = 0; i < LADE_COUNT(wanted); i++) {
-        assert_string_equal(lade_closure_at(closure, i)->address + strlen("twin://Moon/"),
-                            wanted[i]);
-        assert_int_equal(lade_closure_at(closure, i)->is_layer, i < 4);
-    }
-    assert_null(lade_closure_at(closure, LADE_COUNT(wanted)));
+    closure found;
+    assert_ok(find(&found, *state, scene, (lade_limits){0}, &err));
+    assert_names(found.files, "twin://Moon/a.usda twin://Moon/b.usda twin://Moon/c.usda "
+                              "twin://Moon/scene.usda twin://Moon/t.png");
+    lade_diagnostics_free(found.problems);
+}
 
-    const lade_closure_file *start = lade_closure_at(closure, 3);
-    const lade_closure_edge *payload = lade_closure_edge_at(start, 2);
-    assert_null(start->via);
-    assert_ptr_equal(lade_closure_at(closure, 0)->via, payload);
-    assert_ptr_equal(payload->from, start);
-    assert_string_equal(payload->kind, "payload");
-    assert_string_equal(payload->authored, "./a.usda");
-    assert_int_equal(payload->line, 3);
-    assert_int_equal(payload->column, 20);
-    assert_int_equal(lade_closure_edge_at(start, 1)->status, LADE_MISSING);
-    assert_int_equal(lade_closure_edge_at(start, 3)->status, LADE_ESCAPES_ROOT);
-    assert_null(lade_closure_edge_at(start, 3)->to);
-    assert_null(lade_closure_edge_at(start, 4));
-    lade_closure_free(closure);
+static void a_diagnostic_is_worded_and_cut_to_fit(void **state)
+{
+    closure found;
+    assert_ok(find(&found, *state, scene, (lade_limits){0}, &err));
+    lade_diagnostic gap = *lade_diagnostics_at(found.problems, 1);
+    gap.message = "caf\xC3\xA9 \033[2J";
+    gap.fix = "add it";
+    const char *wanted = "twin://Moon/scene.usda:2:27: warning[missing]: caf\xC3\xA9 \\x1B[2J\n"
+                         "    2 | (subLayers = [@./b.usda@, @./gone.usda@])\n"
+                         "      |                           ^\n"
+                         "  fix: add it\n";
+    size_t length = strlen(wanted);
+    assert_int_equal(lade_diagnostic_format(NULL, 0, &gap), length);
+    for (size_t kept = 0; kept <= length; kept++) {
+        char *text = malloc(kept + 1);
+        assert_int_equal(lade_diagnostic_format(text, kept + 1, &gap), length);
+        assert_int_equal(strlen(text), kept - (wanted[kept] == '\xA9'));
+        assert_memory_equal(text, wanted, strlen(text));
+        free(text);
+    }
+    free_closure(found);
 }
 
 static void assert_findings(fixture *f, lade_limits limits, const char *wanted)
 {
-    lade_closure *closure;
-    assert_ok(find(&closure, f, scene, limits, &err));
+    closure found;
+    assert_ok(find(&found, f, scene, limits, &err));
     char got[512] = "";
     const lade_diagnostic *one;
-    for (size_t i = 0; (one = lade_diagnostics_at(lade_closure_diagnostics(closure), i)); i++)
+    for (size_t i = 0; (one = lade_diagnostics_at(found.problems, i)); i++)
         snprintf(got + strlen(got), sizeof got - strlen(got), "%s %s %s;",
                  one->severity == LADE_SEVERITY_ERROR ? "error" : "warning",
                  lade_status_name(one->code), one->target);
     assert_string_equal(got, wanted);
-    lade_closure_free(closure);
+    free_closure(found);
 }
 
 #define USUAL "warning cycle b.usda;warning missing ./gone.usda;error escapes-root ../out.png;"
@@ -100,21 +114,21 @@ static void limits_are_reported_at_the_arc_that_crosses_them(void **state)
 
 static void a_start_that_cannot_be_read_fails_the_call(void **state)
 {
-    lade_closure *closure;
+    closure found;
     lade_limits standard = {0};
-    assert_status(find(&closure, *state, "twin://Moon/no.usda", standard, &err), LADE_MISSING);
-    assert_status(find(&closure, *state, "scene.usda", standard, &err), LADE_BAD_ADDRESS);
-    assert_status(find(&closure, *state, NULL, standard, &err), LADE_BAD_ARGUMENT);
-    assert_null(closure);
+    assert_status(find(&found, *state, "twin://Moon/no.usda", standard, &err), LADE_MISSING);
+    assert_status(find(&found, *state, "scene.usda", standard, &err), LADE_BAD_ADDRESS);
+    assert_status(find(&found, *state, NULL, standard, &err), LADE_BAD_ARGUMENT);
+    assert_true(!found.files && !found.problems);
 }
 
 static lade_status find_and_free(fixture *f)
 {
-    lade_closure *closure;
-    lade_status status = find(&closure, f, scene, (lade_limits){.layers = 3}, NULL);
+    closure found;
+    lade_status status = find(&found, f, scene, (lade_limits){.layers = 3}, NULL);
     if (!status)
-        assert_int_equal(lade_diagnostics_count(lade_closure_diagnostics(closure)), 4);
-    lade_closure_free(closure);
+        assert_int_equal(lade_diagnostics_count(found.problems), 4);
+    free_closure(found);
     return status;
 }
 
@@ -126,7 +140,8 @@ static void a_failed_allocation_is_survived(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        WITH_FIXTURE(files_come_once_in_order_with_their_edges),
+        WITH_FIXTURE(files_come_once_in_order),
+        WITH_FIXTURE(a_diagnostic_is_worded_and_cut_to_fit),
         WITH_FIXTURE(only_absence_and_cycles_are_warnings),
         WITH_FIXTURE(limits_are_reported_at_the_arc_that_crosses_them),
         WITH_FIXTURE(a_start_that_cannot_be_read_fails_the_call),

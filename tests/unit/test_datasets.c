@@ -1,3 +1,4 @@
+#include "fetch/fetch.h"
 #include "roots/context.h"
 #include "roots/datasets.h"
 #include "roots/root.h"
@@ -177,10 +178,11 @@ static lade_hold_state hold_of(const game *g)
     return state;
 }
 
-/* Appends a letter for each state to a string: None, Prompt or Dismissed. */
-static void note_state(void *user, lade_hold_state state)
+static void dismiss_prompt(const game *g)
 {
-    ((char *)user)[strlen(user)] = "NPD"[state];
+    assert_int_equal(hold_of(g), LADE_HOLD_PROMPT);
+    lade_hold_dismiss(g->context);
+    assert_int_equal(hold_of(g), LADE_HOLD_DISMISSED);
 }
 
 static void only_installing_ends_the_hold(void **state)
@@ -188,27 +190,37 @@ static void only_installing_ends_the_hold(void **state)
     fixture *f = *state;
     declare(f, DEM SKY);
     game g = must_open(f, 0);
-    char told[16] = "";
-    lade_hold_subscribe(g.context, note_state, told);
     assert_status(lade_root_stat(NULL, g.root, "dem/a.txt", &err), LADE_DATASET_MISSING);
     assert_status(try_read(&g, "sky/other.png", NULL, &err), LADE_MISSING);
     assert_int_equal(hold_of(&g), LADE_HOLD_NONE);
 
     assert_status(try_read(&g, "dem/a.txt", NULL, NULL), LADE_DATASET_MISSING);
-    assert_string_equal(told, "P");
-    lade_hold_dismiss(g.context);
+    dismiss_prompt(&g);
     assert_status(try_read(&g, "dem/a.txt", NULL, &err), LADE_DATASET_MISSING);
     assert_int_equal(hold_of(&g), LADE_HOLD_DISMISSED);
     assert_status(try_read(&g, "dem/a.usdz[b.png]", NULL, &err), LADE_DATASET_MISSING);
-    lade_hold_dismiss(g.context);
+    dismiss_prompt(&g);
     assert_status(lade_dataset_request(g.root, "sky", &err), LADE_DATASET_MISSING);
+    assert_int_equal(hold_of(&g), LADE_HOLD_PROMPT);
     assert_status(lade_dataset_request(g.root, "moon", &err), LADE_MISSING);
 
     assert_ok(fetch(&g, "sky", &err));
     assert_int_equal(hold_of(&g), LADE_HOLD_DISMISSED);
     assert_ok(fetch(&g, "dem", &err));
-    assert_string_equal(told, "PDPDPDN");
+    assert_int_equal(hold_of(&g), LADE_HOLD_NONE);
     assert_ok(lade_dataset_request(g.root, "sky", &err));
+    lade_context_destroy(g.context);
+}
+
+static void a_fetch_can_take_only_what_holds(void **state)
+{
+    fixture *f = *state;
+    declare(f, DEM "required = true\n" SKY "[broken]\n");
+    game g = must_open(f, 0);
+    lade_fetch_options options = {.size = sizeof options, .flags = LADE_FETCH_HOLDING};
+    assert_ok(lade_datasets_fetch(NULL, g.context, &options, &err));
+    assert_int_equal(hold_of(&g), LADE_HOLD_NONE);
+    assert_status(lade_root_stat(NULL, g.root, "sky/sky.png", &err), LADE_DATASET_MISSING);
     lade_context_destroy(g.context);
 }
 
@@ -217,13 +229,12 @@ static void a_required_dataset_holds_while_its_root_is_open(void **state)
     fixture *f = *state;
     declare(f, DEM "required = true\n");
     game g = must_open(f, 0);
-    char told[16] = "";
-    lade_hold_subscribe(g.context, note_state, told);
-    lade_hold_dismiss(g.context);
+    dismiss_prompt(&g);
     lade_root_close(g.root);
+    assert_int_equal(hold_of(&g), LADE_HOLD_NONE);
     assert_status(lade_dataset_request(g.root, "dem", &err), LADE_RETIRED);
     assert_ok(lade_mount(&g.root, g.context, fixture_path(f, "Game"), NULL, &err));
-    assert_string_equal(told, "PDNP");
+    assert_int_equal(hold_of(&g), LADE_HOLD_PROMPT);
 
     game other = must_open(f, 0);
     assert_ok(fetch(&other, NULL, &err));
@@ -238,17 +249,15 @@ static void a_scene_holds_while_it_is_loaded(void **state)
     declare(f, SKY);
     fixture_write_text(f, "Game/a.usda", "#usda 1.0\ndef \"A\" {\nasset a = @sky/sky.png@\n}\n");
     game g = must_open(f, 0);
-    char told[16] = "";
-    lade_hold_subscribe(g.context, note_state, told);
     lade_stage *stages[2];
     for (size_t i = 0; i < LADE_COUNT(stages); i++) {
         assert_ok(lade_stage_load(&stages[i], NULL, g.context, "twin://Game/a.usda", NULL, &err));
-        lade_hold_dismiss(g.context);
+        dismiss_prompt(&g);
     }
     lade_stage_free(stages[0]);
-    assert_string_equal(told, "PDPD");
+    assert_int_equal(hold_of(&g), LADE_HOLD_DISMISSED);
     lade_stage_free(stages[1]);
-    assert_string_equal(told, "PDPDN");
+    assert_int_equal(hold_of(&g), LADE_HOLD_NONE);
     lade_context_destroy(g.context);
 }
 
@@ -364,7 +373,7 @@ static void a_thousand_declarations_cost_one_read(void **state)
     assert_ok(lade_datasets_list(&list, g.context, &err));
     assert_int_equal(s.reads, 1);
     const lade_dataset *dem = lade_datasets_at(list, 999);
-    assert_int_equal(dem->state, LADE_STATE_INSTALLED);
+    assert_int_equal(dem->state, LADE_DATASET_STATE_INSTALLED);
     assert_string_equal(lade_dataset_value(dem, "body.id"), "399");
     assert_string_equal(lade_dataset_value(dem, "body.scale.0"), "0.5");
     assert_string_equal(lade_dataset_value(dem, "body.scale.1"), "true");
@@ -488,7 +497,7 @@ static lade_status pack_and_list(fixture *f)
     lade_datasets *list = NULL;
     lade_status status = open_game(&g, f, LADE_MOUNT_AUTHORING, NULL);
     if (!status)
-        status = lade_pack(NULL, g.root, NULL, NULL);
+        status = lade_pack(NULL, NULL, g.root, NULL, NULL);
     if (!status)
         status = lade_mount(&g.root, g.context, fixture_path(f, "Game"), NULL, NULL);
     if (!status)
@@ -577,6 +586,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_FIXTURE(only_installing_ends_the_hold),
+        WITH_FIXTURE(a_fetch_can_take_only_what_holds),
         WITH_FIXTURE(a_required_dataset_holds_while_its_root_is_open),
         WITH_FIXTURE(a_scene_holds_while_it_is_loaded),
         WITH_FIXTURE(reads_go_on_while_a_dataset_comes_and_goes),

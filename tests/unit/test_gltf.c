@@ -227,8 +227,8 @@ static void materials_lead_to_their_images(void **state)
     assert_true(!inline_image->address && inline_image->size == 2);
     assert_memory_equal(inline_image->data, "hi", 2);
     assert_string_equal(inline_image->mime_type, "image/webp");
-    assert_memory_equal(lade_model_image_at(model, 2)->data, sample_bytes + 12, 6);
-    assert_true(!m->emissive_texture && !m->occlusion_texture && !lade_model_image_at(model, 4));
+    assert_memory_equal(model->images[2].data, sample_bytes + 12, 6);
+    assert_true(!m->emissive_texture && !m->occlusion_texture && model->image_count == 4);
     lade_model_free(model);
 }
 

@@ -1,6 +1,7 @@
 #include "formats/pak/header.h"
 #include "project/keyfile.h"
 #include "support/packs.h"
+#include "support/roots.h"
 #include "support/spy.h"
 
 #include <errno.h>
@@ -11,7 +12,19 @@
 
 static lade_status load(uint8_t *out, fixture *f, const char *name, lade_key_kind kind)
 {
-    return lade_keyfile_load(out, &f->os, fixture_path(f, name), kind, NULL);
+    lade_context *context;
+    assert_ok(fixture_context(&context, f));
+    lade_status status = lade_key_load(out, context, kind, fixture_path(f, name), NULL);
+    lade_context_destroy(context);
+
+    uint8_t parsed[LADE_KEY_SIZE];
+    lade_bytes text = fixture_read(f, name);
+    assert_int_equal(lade_key_parse(parsed, kind, text.data, text.size, NULL), status);
+    assert_memory_equal(parsed, out, sizeof parsed);
+    if (status)
+        assert_memory_equal(parsed, (uint8_t[LADE_KEY_SIZE]){0}, sizeof parsed);
+    lade_bytes_free(&text);
+    return status;
 }
 
 static void a_key_loads_as_people_save_it(void **state)

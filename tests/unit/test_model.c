@@ -1,3 +1,4 @@
+#include "formats/gltf/gltf.h"
 #include "support/support.h"
 
 #include <lade/lade.h>
@@ -62,7 +63,7 @@ static void buffers_and_images_bind_through_the_models_mount(void **state)
         assert_ok(load(&model, *state, rows[i].mod, &err));
         assert_ok(lade_model_pick_primitive(&point, model, "", &err));
         assert_int_equal((int)point->positions[0], rows[i].x);
-        assert_string_equal(lade_model_image_at(model, 0)->address, rows[i].address);
+        assert_string_equal(model->images[0].address, rows[i].address);
         lade_model_free(model);
     }
 }

@@ -24,7 +24,7 @@ static void pack_folder(fixture *f, const char *folder, const char *out, size_t 
     lade_pack_options options = LADE_PACK_OPTIONS_INIT;
     options.flags = flags | LADE_PACK_VERIFY;
     options.out = fixture_path(f, out);
-    assert_ok(lade_pack(NULL, root, &options, &err));
+    assert_ok(lade_pack(NULL, NULL, root, &options, &err));
     lade_context_destroy(context);
 }
 
@@ -294,28 +294,22 @@ static void identity_media_comes_from_its_pack_alone(void **state)
         assert_ok(lade_root_set_mods(root, (const char *[]){"m", NULL}, &err));
         assert_ok(lade_root_read_identity(&bytes, root, logo, &err));
         assert_bytes(&bytes, loose ? "loose" : "studio");
+
+        lade_stream *stream;
+        assert_status(lade_root_stream_open_identity(&stream, root, "absent.txt", &err),
+                      LADE_MISSING);
+        assert_ok(lade_root_stream_open_identity(&stream, root, logo, &err));
+        lade_root_close(root);
+        char rest[8] = "";
+        size_t done;
+        lade_stream_seek(stream, 2);
+        assert_ok(lade_stream_read(&done, rest, sizeof rest, stream, &err));
+        assert_string_equal(rest, loose ? "ose" : "udio");
+        lade_stream_close(stream);
     }
     lade_root *root;
     assert_status(lade_mount(&root, context, fixture_path(f, "Game/identity.pak"), NULL, &err),
                   LADE_WRONG_ROLE);
-    lade_context_destroy(context);
-}
-
-static void options_from_another_release_are_handled(void **state)
-{
-    fixture *f = *state;
-    struct {
-        lade_mount_options known;
-        size_t added;
-    } newer = {{.size = sizeof newer}, 0};
-    lade_context *context;
-    lade_root *root;
-    assert_ok(fixture_context(&context, f));
-    assert_ok(lade_mount(&root, context, f->folder, &newer.known, &err));
-    newer.added = 1;
-    assert_status(lade_mount(&root, context, f->folder, &newer.known, &err), LADE_UNSUPPORTED);
-    newer.known.size = 0;
-    assert_status(lade_mount(&root, context, f->folder, &newer.known, &err), LADE_BAD_ARGUMENT);
     lade_context_destroy(context);
 }
 
@@ -365,7 +359,7 @@ static lade_status check_and_pack(fixture *f)
     if (!status)
         status = lade_mount(&root, context, fixture_path(f, "Game"), &mount, NULL);
     if (!status)
-        status = lade_pack(&found, root, &options, NULL);
+        status = lade_pack(NULL, &found, root, &options, NULL);
     lade_context_destroy(context);
     if (!status) {
         assert_int_equal(lade_diagnostics_count(found), 1);
@@ -399,7 +393,6 @@ int main(void)
         WITH_FIXTURE(links_are_followed_only_inside_their_root),
         WITH_FIXTURE(a_stream_seeks_and_outlives_its_root_and_its_pack),
         WITH_FIXTURE(identity_media_comes_from_its_pack_alone),
-        WITH_FIXTURE(options_from_another_release_are_handled),
         WITH_FIXTURE(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,11 +62,13 @@ siteTest("keys and signatures work as they do natively", async (site) => {
     ];
     const failures = await Promise.all(calls.map(failure));
     const logo = new TextDecoder().decode(await root.readIdentity("Assets/Identity/logo.txt"));
-    return [await root.readText("a.txt"), logo, ...failures];
+    const intro = await root.openIdentity("Assets/Identity/logo.txt");
+    const rest = new TextDecoder().decode(await intro.read(1, 9));
+    return [await root.readText("a.txt"), `${logo} ${rest}`, ...failures];
   }, keys);
   assertEachMatches(results, [
     /^secret$/,
-    /^logo$/,
+    /^logo ogo$/,
     /^key-needed/,
     /^wrong-key/,
     /^bad-signature/,

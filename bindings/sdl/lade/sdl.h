@@ -14,6 +14,7 @@ extern "C" {
  * context is destroyed. */
 LADE_API SDL_RWops *lade_sdl_open(lade_context *context, const char *address);
 LADE_API SDL_RWops *lade_sdl_root_open(lade_root *root, const char *path);
+LADE_API SDL_RWops *lade_sdl_root_open_identity(lade_root *root, const char *path);
 
 #ifdef __cplusplus
 }

@@ -145,18 +145,18 @@ void lade_web_put_model(const char *key, const lade_model *model)
 {
     if (!begin_shared(key, model))
         return;
-    for (size_t i = 0; lade_model_node_at(model, i); i++)
+    for (size_t i = 0; i < lade_model_node_count(model); i++)
         set_index(lade_model_node_at(model, i), i);
     begin_list("nodes");
-    for (size_t i = 0; lade_model_node_at(model, i); i++)
+    for (size_t i = 0; i < lade_model_node_count(model); i++)
         put_node(lade_model_node_at(model, i));
     end();
     begin_list("meshes");
-    for (size_t i = 0; lade_model_mesh_at(model, i); i++)
+    for (size_t i = 0; i < lade_model_mesh_count(model); i++)
         put_mesh(NULL, lade_model_mesh_at(model, i));
     end();
     begin_list("scenes");
-    for (size_t i = 0; lade_model_scene_at(model, i); i++)
+    for (size_t i = 0; i < lade_model_scene_count(model); i++)
         lade_web_put_model_scene(NULL, lade_model_scene_at(model, i));
     end();
     const lade_model_scene *scene;

@@ -66,18 +66,30 @@ EXPORT(glob, lade_context *context, lade_root *root, const char *name)
                         &names, &err);
 }
 
-EXPORT(openStream, lade_context *context, lade_root *root, const char *name)
+static void put_stream(lade_stream *stream)
 {
-    lade_stream *stream;
-    lade_error err;
-    if (!lade_web_check(root ? lade_root_stream_open(&stream, root, name, &err)
-                             : lade_stream_open(&stream, context, name, &err),
-                        &err))
-        return;
     begin_object(NULL);
     lade_web_put_handle("handle", stream);
     put_number("size", (double)lade_stream_size(stream));
     end();
+}
+
+EXPORT(openStream, lade_context *context, lade_root *root, const char *name)
+{
+    lade_stream *stream;
+    lade_error err;
+    if (lade_web_check(root ? lade_root_stream_open(&stream, root, name, &err)
+                            : lade_stream_open(&stream, context, name, &err),
+                       &err))
+        put_stream(stream);
+}
+
+EXPORT(openIdentity, lade_root *root, const char *path)
+{
+    lade_stream *stream;
+    lade_error err;
+    if (lade_web_check(lade_root_stream_open_identity(&stream, root, path, &err), &err))
+        put_stream(stream);
 }
 
 EXPORT(readStream, lade_stream *stream, double position, double length)

@@ -143,16 +143,18 @@ EXPORT(primReadAsset, const lade_stage *stage, const char *path, const char *nam
 
 EXPORT(closure, lade_context *context, const char *address)
 {
-    lade_closure *closure;
+    lade_names *files;
+    lade_diagnostics *problems;
     lade_error err;
-    if (!lade_web_check(lade_closure_find(&closure, context, address, &err), &err))
+    if (!lade_web_check(lade_closure_find(&files, &problems, context, address, &err), &err))
         return;
     begin_object(NULL);
     begin_list("files");
-    for (size_t i = 0; i < lade_closure_count(closure); i++)
-        put_text(NULL, lade_closure_at(closure, i)->address);
+    for (size_t i = 0; i < lade_names_count(files); i++)
+        put_text(NULL, lade_names_at(files, i));
     end();
-    lade_web_put_diagnostics("diagnostics", lade_closure_diagnostics(closure));
+    lade_web_put_diagnostics("diagnostics", problems);
     end();
-    lade_closure_free(closure);
+    lade_names_free(files);
+    lade_diagnostics_free(problems);
 }

@@ -139,6 +139,7 @@ export interface Root extends Reader {
   address(path: string): Promise<string>;
   /** Reads from the identity pack and from nothing else. */
   readIdentity(path: string): Promise<Bytes>;
+  openIdentity(path: string): Promise<Stream>;
   /** The active mods in their order, then the others by id. */
   mods(): Promise<Mod[]>;
   /** Makes these the active mods, each after its dependencies. All or nothing. */

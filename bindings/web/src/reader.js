@@ -38,11 +38,12 @@ export class Handle {
 }
 
 /**
- * @param {Handle} handle
- * @param {number} size
+ * @param {Link} link
+ * @param {{ handle: number, size: number }} opened
  * @returns {lade.Stream}
  */
-function stream(handle, size) {
+export function stream(link, { handle: pointer, size }) {
+  const handle = new Handle(link, pointer, "closeStream");
   return {
     size,
     async read(position, length) {
@@ -77,9 +78,6 @@ export function reader(link, context, root) {
     stat: (name) => ask("stat", name),
     list: (folder) => ask("list", folder),
     glob: (pattern) => ask("glob", pattern),
-    async open(name) {
-      const { handle, size } = await ask("openStream", name);
-      return stream(new Handle(link, handle, "closeStream"), size);
-    },
+    open: async (name) => stream(link, await ask("openStream", name)),
   };
 }

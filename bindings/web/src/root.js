@@ -1,6 +1,6 @@
 import * as check from "./arguments.js";
 import { OPFS_ROOT } from "./opfs.js";
-import { reader } from "./reader.js";
+import { reader, stream } from "./reader.js";
 /** @import * as lade from "./lade.js" */
 /** @import { Link } from "./link.js" */
 
@@ -11,7 +11,7 @@ const FLAGS = {
   looseIdentity: 1 << 4,
   unsignedLoose: 1 << 5,
   unsignedMods: 1 << 6,
-  remoteManifest: 1 << 8,
+  remoteManifest: 1 << 7,
 };
 const OTHER_OPTIONS = [
   "packs", "mods", "key", "publicKey", "identityPack", "identityKey", "identityPublicKey",
@@ -66,6 +66,7 @@ export async function mount(link, context, given, options = {}) {
     name,
     address: (path) => ask("address", path),
     readIdentity: (path) => ask("readIdentity", path),
+    openIdentity: async (path) => stream(link, await ask("openIdentity", path)),
     mods: () => link.call("mods", [handle]),
     setMods: async (ids) => link.call("setMods", [handle, modIds(ids)]),
     copies: (path) => ask("copies", path),

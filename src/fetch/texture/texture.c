@@ -44,7 +44,7 @@ static lade_status row(lade_image_sink *sink, float *samples, lade_error *err)
         g->clamped = true;
     }
     lade_status status =
-        lade_task_progress(g->task, LADE_STAGE_PROCESSING, g->rows++, g->shape.height, err);
+        lade_task_progress(g->task, LADE_FETCH_STAGE_PROCESSING, g->rows++, g->shape.height, err);
     return status ? status : g->next->row(g->next, samples, err);
 }
 

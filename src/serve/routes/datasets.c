@@ -3,11 +3,11 @@
 
 static const char *stage_name(const lade_download_state *state)
 {
-    static const char *const names[] = {[LADE_STAGE_WAITING] = "waiting",
-                                        [LADE_STAGE_DOWNLOADING] = "downloading",
-                                        [LADE_STAGE_UNPACKING] = "unpacking",
-                                        [LADE_STAGE_PROCESSING] = "processing",
-                                        [LADE_STAGE_CHECKING] = "checking"};
+    static const char *const names[] = {[LADE_FETCH_STAGE_WAITING] = "waiting",
+                                        [LADE_FETCH_STAGE_DOWNLOADING] = "downloading",
+                                        [LADE_FETCH_STAGE_UNPACKING] = "unpacking",
+                                        [LADE_FETCH_STAGE_PROCESSING] = "processing",
+                                        [LADE_FETCH_STAGE_CHECKING] = "checking"};
     if (state->active)
         return (size_t)state->stage < LADE_COUNT(names) ? names[state->stage] : "finishing";
     lade_status status = state->outcome->status;

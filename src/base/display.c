@@ -1,0 +1,125 @@
+#include "base/display.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void put(const lade_display *to, const char *text)
+{
+    to->write(to->user, text, strlen(text));
+}
+
+static void put_spaces(const lade_display *to, size_t count)
+{
+    while (count--)
+        put(to, " ");
+}
+
+static void paint(const lade_display *to, const char *colour)
+{
+    if (!to->colour)
+        return;
+    put(to, "\033[");
+    put(to, colour);
+    put(to, "m");
+}
+
+/* Controls, and the marks that reverse the direction of what follows. */
+static bool acts_on_terminal(const uint8_t *at)
+{
+    return at[0] < ' ' || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0) ||
+           (at[0] == 0xE2 && at[1] == 0x80 && at[2] >= 0xAA && at[2] <= 0xAE) ||
+           (at[0] == 0xE2 && at[1] == 0x81 && at[2] >= 0xA6 && at[2] <= 0xA9);
+}
+
+void lade_display_text(const lade_display *to, const char *text)
+{
+    while (*text) {
+        const char *end = text;
+        for (size_t length;
+             (length = lade_utf8_character_length(end)) && !acts_on_terminal((const uint8_t *)end);)
+            end += length;
+        to->write(to->user, text, (size_t)(end - text));
+        if (*end) {
+            char escape[8];
+            snprintf(escape, sizeof escape, "\\x%02X", (uint8_t)*end++);
+            put(to, escape);
+        }
+        text = end;
+    }
+}
+
+const char *lade_severity_name(lade_severity severity)
+{
+    return severity == LADE_SEVERITY_ERROR ? "error" : "warning";
+}
+
+static void display_excerpt(const lade_display *to, const lade_diagnostic *found)
+{
+    char line[256], margin[16];
+    snprintf(line, sizeof line, "%s", found->excerpt);
+    for (char *tab = line; (tab = strchr(tab, '\t'));)
+        *tab = ' '; /* one column, as the caret counts it */
+    snprintf(margin, sizeof margin, " %4" PRIu32 " ", found->line);
+    put(to, margin);
+    put(to, "| ");
+    lade_display_text(to, line);
+    put(to, "\n");
+    put_spaces(to, strlen(margin));
+    put(to, "|");
+    put_spaces(to, found->excerpt_column);
+    paint(to, "1;32");
+    put(to, "^");
+    paint(to, "0");
+    put(to, "\n");
+}
+
+void lade_display_diagnostic(const lade_display *to, const lade_diagnostic *found)
+{
+    char words[64];
+    paint(to, "1");
+    lade_display_text(to, *found->file ? found->file : "lade");
+    snprintf(words, sizeof words, ":%" PRIu32 ":%" PRIu32 ": ", found->line, found->column);
+    put(to, found->line ? words : ": ");
+    paint(to, found->severity == LADE_SEVERITY_ERROR ? "1;31" : "1;33");
+    snprintf(words, sizeof words, "%s[%s]", lade_severity_name(found->severity),
+             lade_status_name(found->code));
+    put(to, words);
+    paint(to, "0");
+    put(to, ": ");
+    lade_display_text(to, found->message);
+    put(to, "\n");
+    if (*found->excerpt)
+        display_excerpt(to, found);
+    if (*found->fix) {
+        put(to, "  fix: ");
+        lade_display_text(to, found->fix);
+        put(to, "\n");
+    }
+}
+
+typedef struct bounded_text {
+    char *buffer;
+    size_t room, length; /* `length` counts what did not fit too */
+} bounded_text;
+
+static void write_bounded(void *user, const char *bytes, size_t size)
+{
+    bounded_text *text = user;
+    size_t left = text->length < text->room ? text->room - text->length : 0;
+    if (left)
+        memcpy(text->buffer + text->length, bytes, size < left ? size : left);
+    text->length += size;
+}
+
+size_t lade_diagnostic_format(char *buffer, size_t capacity, const lade_diagnostic *diagnostic)
+{
+    bounded_text text = {.buffer = buffer, .room = capacity ? capacity - 1 : 0};
+    if (diagnostic)
+        lade_display_diagnostic(&(lade_display){.write = write_bounded, .user = &text}, diagnostic);
+    if (capacity)
+        buffer[lade_utf8_valid_prefix(buffer, text.length < text.room ? text.length : text.room)] =
+            0;
+    return text.length;
+}
