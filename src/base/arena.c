@@ -3,6 +3,23 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define LADE_WATCH_ARENAS
+#endif
+#endif
+
+/* AddressSanitizer is told which bytes are in use, with a gap after each piece, so that it sees an
+ * overrun within a block. */
+#ifdef LADE_WATCH_ARENAS
+#include <sanitizer/asan_interface.h>
+enum { GAP = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
 enum { FIRST_BLOCK = 1024, LARGEST_BLOCK = 256 * 1024, ALIGNMENT = 8 };
 
 typedef struct lade_arena_block {
@@ -32,16 +49,18 @@ static void *take_from_new_block(lade_arena *arena, size_t size)
         arena->newest = fresh;
         arena->used = size;
     }
+    ASAN_POISON_MEMORY_REGION((char *)(fresh + 1) + size, capacity - size);
     return fresh + 1;
 }
 
 static void *take(lade_arena *arena, size_t size, size_t alignment)
 {
     block *newest = arena->newest;
-    size_t start = (arena->used + alignment - 1) & ~(alignment - 1);
+    size_t start = (arena->used + GAP + alignment - 1) & ~(alignment - 1);
     if (!newest || start > newest->capacity || size > newest->capacity - start)
         return take_from_new_block(arena, size);
     arena->used = start + size;
+    ASAN_UNPOISON_MEMORY_REGION((char *)(newest + 1) + start, size);
     return (char *)(newest + 1) + start;
 }
 
@@ -92,6 +111,7 @@ void lade_arena_free(lade_arena *arena)
 {
     while (arena->newest) {
         block *older = arena->newest->older;
+        ASAN_UNPOISON_MEMORY_REGION(arena->newest + 1, arena->newest->capacity);
         lade_free(arena->env, arena->newest);
         arena->newest = older;
     }
@@ -107,4 +127,5 @@ void lade_arena_reset(lade_arena *arena)
     lade_arena_free(arena);
     kept->older = NULL;
     arena->newest = kept;
+    ASAN_POISON_MEMORY_REGION(kept + 1, kept->capacity);
 }
