@@ -13,10 +13,11 @@ typedef struct lade_cursor {
     bool failed;
 } lade_cursor;
 
-/* A cursor at `offset` of `data`; one that has failed if that is past the end. */
+/* A cursor at `offset` of `data`; one that has failed if that is past the end, or there is no
+ * data. */
 static inline lade_cursor lade_cursor_at(const void *data, size_t size, uint64_t offset)
 {
-    if (offset > size)
+    if (offset > size || !data) /* not even 0 may be added to NULL */
         return (lade_cursor){data, 0, true};
     return (lade_cursor){(const uint8_t *)data + offset, size - (size_t)offset, false};
 }

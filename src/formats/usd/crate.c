@@ -189,6 +189,13 @@ static bool split_selection(lade_usd_span *set, lade_usd_span *variant, lade_cra
     return lade_crate_spend(r, length / 16);
 }
 
+/* One such as "" or "a/b" would give a prim the path of another. */
+static bool check_prim_name(lade_crate_reader *r, lade_usd_span name)
+{
+    return lade_crate_spend(r, name.length / 16) &&
+           (lade_usd_is_prim_name(name) || lade_crate_damaged(r->reader, "a prim's name"));
+}
+
 static lade_usd_spec *make_spec(lade_crate_reader *r, uint32_t kind, const lade_crate_path *path)
 {
     if (kind == ROOT && path->depth == 1)
@@ -199,7 +206,9 @@ static lade_usd_spec *make_spec(lade_crate_reader *r, uint32_t kind, const lade_
     }
     const char *name = r->crate->tokens[path->token];
     if (kind == PRIM)
-        return lade_usd_new_spec(r->reader, LADE_USD_PRIM, NULL, name, LADE_USD_NO_OFFSET);
+        return check_prim_name(r, lade_usd_span_of(name))
+                   ? lade_usd_new_spec(r->reader, LADE_USD_PRIM, NULL, name, LADE_USD_NO_OFFSET)
+                   : NULL;
     lade_usd_span set, variant;
     if (!split_selection(&set, &variant, r, name))
         return NULL;
@@ -342,6 +351,9 @@ static bool finish_node(lade_crate_reader *r, node *self)
     spec->attributes = self->attributes;
     lade_sort(self->attributes, spec->attribute_count, sizeof *self->attributes,
               compare_attributes);
+    for (size_t i = 1; i < spec->attribute_count; i++)
+        if (compare_attributes(&self->attributes[i - 1], &self->attributes[i]) == 0)
+            return lade_crate_damaged(r->reader, "an attribute that is there twice");
     return finish_list(r, &spec->children, self->children, self->child_names) &&
            finish_list(r, &spec->variant_sets, self->sets, self->set_names);
 }
