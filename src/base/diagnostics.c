@@ -24,11 +24,6 @@ lade_status lade_diagnostics_add(lade_diagnostics *list, const lade_diagnostic *
     return lade_array_push(&list->env, &list->list, copy) ? LADE_OK : LADE_NO_MEMORY;
 }
 
-static bool continues_character(char byte)
-{
-    return ((uint8_t)byte & 0xC0) == 0x80;
-}
-
 lade_status lade_diagnostics_add_at(lade_diagnostics *list, const lade_diagnostic *diagnostic,
                                     lade_locator *document, size_t offset)
 {
@@ -36,13 +31,13 @@ lade_status lade_diagnostics_add_at(lade_diagnostics *list, const lade_diagnosti
     const char *text = document->text;
     size_t first = lade_text_bom_size(text, document->size);
     size_t at = document->offset, start = at, end = at;
-    while (start > first && at - start < EXCERPT_REACH && text[start - 1] != '\n')
+    while (start > first && at - start < EXCERPT_REACH && !strchr("\r\n", text[start - 1]))
         start--;
-    while (start < at && continues_character(text[start]))
+    while (start < at && lade_continues_character(text[start]))
         start++;
     while (end < document->size && end - at < EXCERPT_REACH && !strchr("\r\n", text[end]))
         end++;
-    while (end > at && end < document->size && continues_character(text[end]))
+    while (end > at && end < document->size && lade_continues_character(text[end]))
         end--;
 
     char excerpt[2 * EXCERPT_REACH + 1] = "";

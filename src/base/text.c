@@ -1,5 +1,9 @@
 #include "base/text.h"
 
+#include "base/arena.h"
+
+enum { MARK_STEP = 512 };
+
 /* The length of the well-formed sequence of two or more bytes at `at`, or 0. */
 static size_t sequence_length(const uint8_t *at, size_t left)
 {
@@ -90,44 +94,81 @@ static uint32_t count_characters(const char *from, const char *to)
 {
     uint32_t count = 0;
     for (; from < to; from++)
-        count += ((uint8_t)*from & 0xC0) != 0x80;
+        count += !lade_continues_character(*from);
     return count;
 }
 
 /* Counts the line ends in [from, to), and moves `*line` past the last one. */
-static uint32_t count_lines(const char **line, const char *from, const char *to)
+static uint32_t count_lines(const char **line, const char *from, const char *to, char line_end)
 {
     uint32_t count = 0;
-    for (; from < to && (from = memchr(from, '\n', (size_t)(to - from))); count++)
+    for (; from < to && (from = memchr(from, line_end, (size_t)(to - from))); count++)
         *line = ++from;
     return count;
 }
 
+static void move_forward(lade_locator *locator, size_t offset)
+{
+    const char *line = locator->text + locator->offset, *wanted = locator->text + offset;
+    lade_place *place = &locator->place;
+    uint32_t lines = count_lines(&line, line, wanted, locator->line_end);
+    place->line += lines;
+    place->column = (lines ? 1 : place->column) + count_characters(line, wanted);
+    locator->offset = offset;
+}
+
+static void move_back(lade_locator *locator, size_t offset, size_t first)
+{
+    const char *known = locator->text + locator->offset, *wanted = locator->text + offset, *line;
+    lade_place *place = &locator->place;
+    uint32_t lines = count_lines(&line, wanted, known, locator->line_end);
+    for (line = wanted; lines && line > locator->text + first && line[-1] != locator->line_end;)
+        line--;
+    place->line -= lines;
+    place->column = lines ? 1 + count_characters(line, wanted)
+                          : place->column - count_characters(wanted, known);
+    locator->retraced += (size_t)(known - line);
+    locator->offset = offset;
+}
+
+/* When memory is short there are none, which costs only time. */
+static void set_marks(lade_locator *locator, size_t first)
+{
+    size_t count = (locator->size - first) / MARK_STEP + 1;
+    lade_place *marks = lade_arena_alloc(locator->arena, count, sizeof *marks);
+    locator->retraced = 0;
+    locator->offset = first;
+    locator->place = (lade_place){1, 1};
+    for (size_t i = 0; marks && i < count; i++) {
+        move_forward(locator, first + i * MARK_STEP);
+        marks[i] = locator->place;
+    }
+    locator->marks = marks;
+}
+
 lade_place lade_locate(lade_locator *locator, size_t offset)
 {
-    size_t first = lade_text_bom_size(locator->text, locator->size);
+    size_t size = locator->size, first = lade_text_bom_size(locator->text, size);
     if (!locator->place.line) {
+        bool ends_in_cr = size > 1 && !memchr(locator->text, '\n', size - 1) &&
+                          memchr(locator->text, '\r', size - 2);
+        locator->line_end = ends_in_cr ? '\r' : '\n';
         locator->offset = first;
         locator->place = (lade_place){1, 1};
     }
-    offset = offset < first ? first : offset > locator->size ? locator->size : offset;
-    const char *known = locator->text + locator->offset, *wanted = locator->text + offset;
-    const char *line = known;
-    lade_place *place = &locator->place;
-    if (wanted >= known) {
-        uint32_t lines = count_lines(&line, known, wanted);
-        place->line += lines;
-        place->column = (lines ? 1 : place->column) + count_characters(line, wanted);
-    } else {
-        uint32_t lines = count_lines(&line, wanted, known);
-        for (line = wanted; lines && line > locator->text + first && line[-1] != '\n';)
-            line--;
-        place->line -= lines;
-        place->column = lines ? 1 + count_characters(line, wanted)
-                              : place->column - count_characters(wanted, known);
+    offset = offset < first ? first : offset > size ? size : offset;
+    if (locator->arena && locator->retraced > size + MARK_STEP)
+        set_marks(locator, first);
+    if (locator->marks && (offset < locator->offset || offset - locator->offset > MARK_STEP)) {
+        size_t mark = (offset - first) / MARK_STEP;
+        locator->offset = first + mark * MARK_STEP;
+        locator->place = locator->marks[mark];
     }
-    locator->offset = offset;
-    return *place;
+    if (offset < locator->offset)
+        move_back(locator, offset, first);
+    else
+        move_forward(locator, offset);
+    return locator->place;
 }
 
 bool lade_ends_with(const char *string, const char *end)

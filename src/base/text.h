@@ -26,16 +26,26 @@ typedef struct lade_place {
     uint32_t line, column; /* from 1; the column counts characters */
 } lade_place;
 
-/* Turns offsets into places. It moves from the last answer, so offsets that mostly rise cost one
- * pass in all. Start with `{.text = text, .size = size}`. */
+/* Turns offsets into places. Lines end in LF or CRLF; or in CR, if the text has no LF before its
+ * end. It moves from the last answer, so offsets that rise cost one pass in all.
+ * Start with `{.text = text, .size = size}`, and give an `arena` if many offsets come in any order. */
 typedef struct lade_locator {
     const char *text;
     size_t size;
+    struct lade_arena *arena;
     size_t offset;
     lade_place place;
+    char line_end;
+    size_t retraced;         /* bytes that it has gone back over */
+    const lade_place *marks; /* at even steps through the text, once that is too many */
 } lade_locator;
 
 lade_place lade_locate(lade_locator *locator, size_t offset);
+
+static inline bool lade_continues_character(char byte)
+{
+    return ((uint8_t)byte & 0xC0) == 0x80;
+}
 
 static inline char lade_ascii_lower(char c)
 {

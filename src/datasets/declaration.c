@@ -331,7 +331,9 @@ lade_status lade_declarations_read(lade_declarations *all, const char *path, con
 {
     reader r = {.all = all,
                 .path = lade_arena_string(&all->arena, path),
-                .document = {.text = lade_arena_text(&all->arena, text, size), .size = size}};
+                .document = {.text = lade_arena_text(&all->arena, text, size),
+                             .size = size,
+                             .arena = &all->arena}};
     if (!r.path || !r.document.text)
         return LADE_NO_MEMORY;
 

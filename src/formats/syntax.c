@@ -7,7 +7,7 @@ lade_status lade_syntax_start(lade_syntax *out, size_t *bad_offset, lade_arena *
     *bad_offset = 0;
     *out = (lade_syntax){.at = text + lade_text_bom_size(text, size),
                          .end = text + size,
-                         .locator = {.text = text, .size = size},
+                         .locator = {.text = text, .size = size, .arena = arena},
                          .arena = arena,
                          .scratch = {.env = arena->env},
                          .bad_offset = bad_offset,

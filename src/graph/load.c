@@ -24,7 +24,7 @@ static lade_status load_to_keep(lade_scan *scan, lade_file *file, lade_error *er
     char *bytes = lade_arena_alloc(&scan->worker->arena, (size_t)file->size + 1, 1);
     if (!bytes)
         return lade_fail_memory(err);
-    scan->text = (lade_locator){.text = bytes, .size = (size_t)file->size};
+    scan->text = (lade_locator){.text = bytes, .size = (size_t)file->size, .arena = &scan->arena};
     lade_status status = lade_file_read_at(bytes, file, 0, scan->text.size, err);
     scan->node->bytes = status ? NULL : bytes;
     return status;
@@ -50,7 +50,8 @@ static lade_status load_document(lade_scan *scan, lade_file *file, const lade_sc
         status =
             lade_file_read_start(document, file, size, "the file",
                                  scan->arena.env->limits.document_bytes, "document_bytes", err);
-    scan->text = (lade_locator){.text = document->data, .size = document->size};
+    scan->text =
+        (lade_locator){.text = document->data, .size = document->size, .arena = &scan->arena};
     return status;
 }
 

@@ -26,6 +26,7 @@ static lade_status show(reporter *r, const lade_node *node)
     r->shown = node;
     r->text = node->bytes ? (lade_locator){.text = node->bytes, .size = (size_t)node->size}
                           : (lade_locator){.text = r->document.data, .size = r->document.size};
+    r->text.arena = &r->graph->arena;
     return status == LADE_NO_MEMORY ? status : LADE_OK;
 }
 

@@ -102,7 +102,7 @@ static lade_status bind_if_sprites(checker *c, lade_binder *binder)
     lade_fields *fields = &binder->fields;
     lade_node *node = c->node;
     size_t offset;
-    fields->arena = &binder->out->arena;
+    fields->arena = fields->text.arena = &binder->out->arena;
     lade_status status = lade_toml_parse(&fields->top, &offset, fields->arena, fields->text.text,
                                          fields->text.size, NULL);
     bool sheets = is_spritesheets(node->path);

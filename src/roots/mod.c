@@ -25,6 +25,7 @@ void lade_mod_set_free(lade_mod_set *set)
     }
     lade_array_free(env, &set->found);
     lade_array_free(env, &set->order);
+    lade_names_free(set->all_ids);
     lade_map_free(&set->by_id);
     lade_arena_free(&set->arena);
 }
@@ -125,14 +126,18 @@ static bool extends(const char *longer, const char *id)
     return lade_starts_with_any_case(longer, id) && !lade_is_letter(longer[strlen(id)]);
 }
 
-static lade_status fail_absent(const lade_stack *stack, const char *id, lade_error *err)
+static lade_status fail_absent(lade_mod_set *set, const char *id, lade_error *err)
 {
     lade_error_set(err, LADE_MISSING, "there is no mod %s: no Mods/%s/, Mods/%s.pak or Mods/%s.zip",
                    id, id, id, id);
-    lade_names *ids = err ? lade_names_create(stack->arena.env) : NULL;
-    size_t count = ids && !lade_mod_collect_ids(ids, stack, NULL) ? lade_names_count(ids) : 0;
+    if (err && !set->all_ids) {
+        set->all_ids = lade_names_create(set->arena.env);
+        if (set->all_ids)
+            lade_mod_collect_ids(set->all_ids, set->stack, NULL);
+    }
+    size_t count = err ? lade_names_count(set->all_ids) : 0;
     for (size_t i = 0; i < count; i++) {
-        const char *near = lade_names_at(ids, i);
+        const char *near = lade_names_at(set->all_ids, i);
         if (strcmp(near, id) != 0 && (extends(near, id) || extends(id, near))) {
             lade_error_set(err, LADE_MISSING,
                            "there is no mod %s, but there is %s; a mod's id is the name of its "
@@ -141,7 +146,6 @@ static lade_status fail_absent(const lade_stack *stack, const char *id, lade_err
             break;
         }
     }
-    lade_names_free(ids);
     return LADE_MISSING;
 }
 
@@ -165,7 +169,7 @@ static lade_status add_tiers(lade_found_mod *mod, lade_mod_set *set, lade_error 
         return LADE_OK;
     if (refused)
         return lade_fail_with(err, &on_disk);
-    return fail_absent(stack, mod->id, err);
+    return fail_absent(set, mod->id, err);
 }
 
 static bool is_id(const char *id)

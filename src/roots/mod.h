@@ -27,6 +27,7 @@ typedef struct lade_mod_set {
     lade_map by_id;
     LADE_ARRAY(lade_found_mod *) found; /* the broken ones too */
     LADE_ARRAY(lade_found_mod *) order; /* each after its dependencies */
+    lade_names *all_ids;                /* listed at the first miss, to offer a near one */
     /* After a failure: the mod whose manifest is at fault, at its `bad_offset`; or NULL. */
     const lade_found_mod *at_fault;
 } lade_mod_set;

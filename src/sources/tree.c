@@ -12,7 +12,7 @@ static lade_status collect(void *user, const char *name, lade_entry_type type, l
     const lade_env *env = listing->text.env;
     if (listing->entries.count >= env->limits.files)
         return fail_too_many(env, err);
-    lade_listed entry = {lade_arena_string(&listing->text, name), type};
+    lade_listed entry = {lade_arena_string(&listing->text, name), type, 0};
     return entry.name && lade_array_push(env, &listing->entries, entry) ? LADE_OK
                                                                         : lade_fail_memory(err);
 }
@@ -29,36 +29,63 @@ static int compare(const void *left, const void *right)
     return next_a != next_b ? next_a - next_b : (int)a->type - (int)b->type;
 }
 
+static int compare_with_holders(const void *left, const void *right)
+{
+    const lade_listed *a = left, *b = right;
+    int order = compare(a, b);
+    return order ? order : (a->holder > b->holder) - (a->holder < b->holder);
+}
+
+/* Each entry comes with its source's index as its `holder`. */
+static bool merge(lade_listing *listing, lade_source *const *sources)
+{
+    lade_array_sort(&listing->entries, compare_with_holders);
+    lade_listed *entries = listing->entries.items, last = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        lade_listed entry = entries[i];
+        bool is_new = !i || compare(&last, &entry) != 0;
+        if (is_new)
+            entries[kept++] =
+                (lade_listed){entry.name, entry.type, (uint32_t)listing->holders.count};
+        if (entry.type == LADE_ENTRY_FOLDER && (is_new || entry.holder != last.holder) &&
+            !lade_array_push(listing->text.env, &listing->holders, sources[entry.holder]))
+            return false;
+        last = entry;
+    }
+    listing->entries.count = kept;
+    return true;
+}
+
 lade_status lade_tree_list(lade_listing *out, const lade_env *env, lade_source *const *sources,
                            size_t count, const char *folder, lade_error *err)
 {
     *out = (lade_listing){.text = {.env = env}};
     bool found = !*folder;
     for (size_t i = 0; i < count; i++) {
+        size_t first = out->entries.count;
         lade_status status = sources[i]->ops->list(sources[i], folder, collect, out, err);
         if (status && status != LADE_MISSING)
             return status;
         found = found || !status;
+        while (first < out->entries.count)
+            out->entries.items[first++].holder = (uint32_t)i;
     }
-    lade_array_sort(&out->entries, compare);
-    lade_listed *entries = out->entries.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < out->entries.count; i++)
-        if (!kept || compare(&entries[kept - 1], &entries[i]) != 0)
-            entries[kept++] = entries[i];
-    out->entries.count = kept;
+    if (!merge(out, sources))
+        return lade_fail_memory(err);
     return found ? LADE_OK : LADE_MISSING;
 }
 
 void lade_listing_free(lade_listing *listing)
 {
     lade_array_free(listing->text.env, &listing->entries);
+    lade_array_free(listing->text.env, &listing->holders);
     lade_arena_free(&listing->text);
 }
 
 typedef struct walk {
     const lade_env *env;
-    lade_source *const *sources;
+    lade_source *const *sources; /* that have `path`: with many mods, few have any one folder */
     size_t count;
     const lade_tree_visitor *visitor;
     lade_error *err;
@@ -101,7 +128,13 @@ static lade_status walk_folder(walk *w, uint64_t depth)
         status = w->visitor->survey(w->visitor->user, w->path.text, &listing, w->err);
     size_t length = w->path.length;
     for (size_t i = 0; !status && i < listing.entries.count; i++) {
-        status = walk_entry(w, &listing.entries.items[i], depth);
+        const lade_listed *entry = &listing.entries.items[i];
+        if (entry->type == LADE_ENTRY_FOLDER) {
+            size_t end = i + 1 < listing.entries.count ? entry[1].holder : listing.holders.count;
+            w->sources = listing.holders.items + entry->holder;
+            w->count = end - entry->holder;
+        }
+        status = walk_entry(w, entry, depth);
         lade_path_cut(&w->path, length);
     }
     lade_listing_free(&listing);

@@ -9,12 +9,15 @@
 typedef struct lade_listed {
     const char *name;
     lade_entry_type type;
+    uint32_t holder; /* see `holders` */
 } lade_listed;
 
 /* Each name once for each of its types, in the byte order of the paths that they lead to. */
 typedef struct lade_listing {
     lade_arena text;
     LADE_ARRAY(lade_listed) entries;
+    /* The sources that have a folder among the entries: from its `holder` to the next entry's. */
+    LADE_ARRAY(lade_source *) holders;
 } lade_listing;
 
 /* LADE_MISSING, with `err` untouched, if no source has the folder. Free `*out` in any case. */

@@ -146,7 +146,7 @@ static lade_status read_and_bind(lade_binder *binder, const lade_request *reques
     lade_fields *fields = &binder->fields;
     fields->arena = &binder->out->arena;
     fields->address = address_of(fields, request);
-    fields->text = (lade_locator){.text = text.data, .size = text.size};
+    fields->text = (lade_locator){.text = text.data, .size = text.size, .arena = fields->arena};
     if (lade_image_measure(text.data, text.size).width)
         status =
             lade_fail(err, LADE_MALFORMED, "this is an image; name its TOML descriptor instead");
@@ -215,7 +215,8 @@ static void read_ids(lade_ids *ids, lade_fields *fields, const lade_request *req
         lade_manifest_load_own(&settings, request->stack, LADE_TWIN_MANIFEST, &cause);
     fields->arena = &ids->arena;
     fields->address = address_of(fields, request);
-    fields->text = (lade_locator){.text = settings.text.data, .size = settings.text.size};
+    fields->text = (lade_locator){
+        .text = settings.text.data, .size = settings.text.size, .arena = &ids->arena};
     fields->top = settings.top;
     if (status) {
         lade_value at = {.offset = settings.bad_offset};

@@ -141,19 +141,30 @@ static const char *token_value(materialx *document, const scope *from, const cha
     return value;
 }
 
+/* Every name may repeat a prefix or a token, so no more of one is taken than a path can hold. */
+static void add_part(lade_buffer *path, const char *part)
+{
+    size_t length = 0;
+    while (length < LADE_PATH_MAX && part[length])
+        length++;
+    while (lade_continues_character(part[length]))
+        length++;
+    lade_buffer_add(path, part, length);
+}
+
 /* Puts the prefix and the name in `document->path`, with each `[token]` that has a value replaced.
  * It stops once the path is too long to be one. */
 static void expand(materialx *document, const filename *found)
 {
     lade_buffer *path = &document->path;
     lade_buffer_cut(path, 0);
-    lade_buffer_add_string(path, found->scope->prefix);
+    add_part(path, found->scope->prefix);
     for (const char *at = found->reference.path; *at && path->size < LADE_PATH_MAX;) {
         size_t length = *at == '[' ? strcspn(at + 1, "[]") : 0;
         bool is_token = length && at[length + 1] == ']';
         const char *value = is_token ? token_value(document, found->scope, at + 1, length) : NULL;
         if (value)
-            lade_buffer_add_string(path, value);
+            add_part(path, value);
         else
             lade_buffer_add(path, at, 1);
         at += value ? length + 2 : 1;

@@ -13,7 +13,7 @@ typedef struct xml_walk {
     lade_xml_visit *visit;
     void *user;
     LADE_ARRAY(void *) scopes;
-    uint64_t entities;
+    uint64_t entities, attributes; /* that its DTD declares */
     bool stopped, starved;
     lade_status status;
 } xml_walk;
@@ -93,6 +93,21 @@ static void XMLCALL on_entity(void *user, const char *name, int is_parameter, co
         stop(walk, lade_scan_too_deep(walk->scan, current_offset(walk), "this many entities can"));
 }
 
+/* Expat looks through an element's declared attributes each time that the element starts. */
+static void XMLCALL on_attribute(void *user, const char *element, const char *name,
+                                 const char *type, const char *usual, int is_required)
+{
+    (void)element, (void)name, (void)type, (void)usual, (void)is_required;
+    xml_walk *walk = user;
+    uint64_t limit = lade_scan_env(walk->scan)->limits.nesting;
+    if (walk->attributes++ != limit)
+        return;
+    lade_error cause;
+    lade_error_set(&cause, LADE_LIMIT,
+                   "the file declares more attributes than the limit nesting (%" PRIu64 ")", limit);
+    stop(walk, lade_scan_parse_failed(walk->scan, current_offset(walk), &cause));
+}
+
 static lade_status report_failure(const xml_walk *walk, size_t size)
 {
     enum XML_Error code = XML_GetErrorCode(walk->parser);
@@ -114,6 +129,7 @@ static lade_status parse(xml_walk *walk, size_t size)
     XML_SetUserData(walk->parser, walk);
     XML_SetElementHandler(walk->parser, on_start, on_end);
     XML_SetEntityDeclHandler(walk->parser, on_entity);
+    XML_SetAttlistDeclHandler(walk->parser, on_attribute);
     size_t done = 0;
     bool parsed;
     do {

@@ -19,18 +19,13 @@ typedef struct yaml_scan {
     bool finished;
 } yaml_scan;
 
-static bool continues_character(char byte)
-{
-    return ((uint8_t)byte & 0xC0) == 0x80;
-}
-
 static size_t offset_of(yaml_scan *yaml, yaml_mark_t mark)
 {
     for (; yaml->characters < mark.index && yaml->bytes < yaml->size; yaml->characters++)
-        while (continues_character(yaml->text[++yaml->bytes]))
+        while (lade_continues_character(yaml->text[++yaml->bytes]))
             continue;
     for (; yaml->characters > mark.index; yaml->characters--)
-        while (continues_character(yaml->text[--yaml->bytes]))
+        while (lade_continues_character(yaml->text[--yaml->bytes]))
             continue;
     return yaml->bytes;
 }
