@@ -61,10 +61,21 @@ struct lade_node {
     bool barred_by_choice; /* the project excludes it, so even a guess at it is an error */
 };
 
+/* The kinds of edge that put a layer in a layer stack. */
+#define LADE_KIND_SUBLAYER "sublayer"
+#define LADE_KIND_ROOT_LAYER "root layer" /* from a package to its first member */
+
+/* What a walk leaves in each USD layer's `parsed`. */
+typedef enum lade_keeping {
+    LADE_KEEP_NOTHING,
+    LADE_KEEP_OUTLINES, /* prims and arcs, without attributes or the document's bytes */
+    LADE_KEEP_LAYERS    /* all of it, for a scene load */
+} lade_keeping;
+
 /* The hooks may be NULL, and are called from several threads at once. */
 typedef struct lade_graph_options {
-    lade_stack *view;    /* stands for its root's own stack; may be NULL */
-    bool keep_parsed;    /* for a scene load */
+    lade_stack *view; /* stands for its root's own stack; may be NULL */
+    lade_keeping keep;
     bool misses_warn;    /* an absent target is a warning, not an error */
     bool ships_packages; /* a member leads to the package that holds it */
     /* Set if a pack will be written: how much memory may hold small files, to save reading them

@@ -62,8 +62,8 @@ typedef struct visit {
 
 static bool extends_layer_stack(const lade_edge *edge)
 {
-    return edge->to &&
-           (strcmp(edge->kind, "sublayer") == 0 || strcmp(edge->kind, "root layer") == 0);
+    return edge->to && (strcmp(edge->kind, LADE_KIND_SUBLAYER) == 0 ||
+                        strcmp(edge->kind, LADE_KIND_ROOT_LAYER) == 0);
 }
 
 static lade_status report_cycle(lade_graph *graph, const lade_edge *edge)

@@ -34,12 +34,12 @@ lade_arena *lade_scan_arena(lade_scan *scan);
 /* The `twin.toml` of the document's root; NULL if it has none. */
 const lade_value *lade_scan_settings(const lade_scan *scan);
 
-/* Offers what the scanner parsed to the walk. A walk that wants it (a scene load) keeps it as the
- * node's `parsed`, with the document's bytes and the scan's arena, until the graph is freed. */
+/* Offers what the scanner parsed to the walk. One that keeps any holds it as the node's `parsed`,
+ * with the scan's arena, until the graph is freed. */
 void lade_scan_keep(lade_scan *scan, const void *parsed);
 
-/* Whether the walk wants that, so that a scanner can skip building it. */
-bool lade_scan_wants_parsed(const lade_scan *scan);
+/* Whether the walk keeps the document's bytes too, and wants all that can be decoded from them. */
+bool lade_scan_keeps_all(const lade_scan *scan);
 
 /* Reports a parser's error as the document's, and returns what the scanner should return. */
 static inline lade_status lade_scan_parse_failed(lade_scan *scan, size_t offset,

@@ -1,6 +1,7 @@
 /* The files that a USD layer names. */
 #include "base/map.h"
 #include "formats/usd/layer.h"
+#include "graph/graph.h"
 #include "graph/scan.h"
 #include "graph/scanners.h"
 
@@ -34,7 +35,7 @@ static lade_status add_dependency(lade_scan *scan, const lade_usd_dependency *ne
     static const struct {
         const char *kind;
         size_t flags;
-    } kinds[] = {[LADE_USD_NEEDS_SUBLAYER] = {"sublayer", LADE_REFERENCE_ARC},
+    } kinds[] = {[LADE_USD_NEEDS_SUBLAYER] = {LADE_KIND_SUBLAYER, LADE_REFERENCE_ARC},
                  [LADE_USD_NEEDS_REFERENCE] = {"reference", LADE_REFERENCE_ARC},
                  [LADE_USD_NEEDS_PAYLOAD] = {"payload", LADE_REFERENCE_ARC},
                  [LADE_USD_NEEDS_ASSET] = {"asset", 0},
@@ -99,15 +100,14 @@ static lade_status warn_of_composition(lade_scan *scan, const lade_usd_layer *la
 lade_status lade_scan_usd(void *user, lade_scan *scan, const void *data, size_t size)
 {
     (void)user;
-    bool keep = lade_scan_wants_parsed(scan);
+    lade_usd_detail detail =
+        lade_scan_keeps_all(scan) ? LADE_USD_EVERYTHING : LADE_USD_NO_ATTRIBUTES;
     const lade_usd_layer *layer;
     size_t offset;
     lade_error cause;
-    if (lade_usd_read(&layer, lade_scan_arena(scan), data, size,
-                      keep ? LADE_USD_EVERYTHING : LADE_USD_NO_ATTRIBUTES, &offset, &cause))
+    if (lade_usd_read(&layer, lade_scan_arena(scan), data, size, detail, &offset, &cause))
         return lade_scan_parse_failed(scan, offset, &cause);
-    if (keep)
-        lade_scan_keep(scan, layer);
+    lade_scan_keep(scan, layer);
 
     lade_map patterns = {.env = lade_scan_env(scan)};
     lade_status status = LADE_OK;

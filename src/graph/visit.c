@@ -28,14 +28,14 @@ const lade_value *lade_scan_settings(const lade_scan *scan)
     return scan->node->owner->settings.top;
 }
 
-bool lade_scan_wants_parsed(const lade_scan *scan)
+bool lade_scan_keeps_all(const lade_scan *scan)
 {
-    return scan->worker->graph->options.keep_parsed;
+    return scan->worker->graph->options.keep == LADE_KEEP_LAYERS;
 }
 
 void lade_scan_keep(lade_scan *scan, const void *parsed)
 {
-    scan->parsed = lade_scan_wants_parsed(scan) ? parsed : NULL;
+    scan->parsed = scan->worker->graph->options.keep ? parsed : NULL;
 }
 
 lade_status lade_scan_report(lade_scan *scan, lade_severity severity, lade_status code,
@@ -82,7 +82,7 @@ static lade_status link_first_member(lade_scan *scan)
         status = lade_path_member(&member, node->path, first, &fault);
     lade_source_release(package);
     return status ? fail_node(scan, status, &fault)
-                  : lade_scan_link(scan, member.text, "root layer");
+                  : lade_scan_link(scan, member.text, LADE_KIND_ROOT_LAYER);
 }
 
 static lade_status run_scanner(lade_scan *scan, const lade_scanner *scanner)
@@ -144,18 +144,21 @@ static lade_status keep_parsed(lade_scan *scan, lade_bytes *document)
 {
     lade_graph *graph = scan->worker->graph;
     const lade_env *env = scan->arena.env;
+    bool with_bytes = lade_scan_keeps_all(scan);
     lade_mutex_lock(&graph->mutex);
     bool kept = lade_array_push(env, &graph->kept_arenas, scan->arena);
     if (kept) {
         scan->arena = (lade_arena){.env = env};
-        kept = lade_array_push(env, &graph->kept_documents, *document);
+        kept = !with_bytes || lade_array_push(env, &graph->kept_documents, *document);
     }
     lade_mutex_unlock(&graph->mutex);
     if (!kept)
         return LADE_NO_MEMORY;
     scan->node->parsed = scan->parsed;
-    scan->node->bytes = scan->text.text;
-    *document = (lade_bytes){0};
+    if (with_bytes) {
+        scan->node->bytes = scan->text.text;
+        *document = (lade_bytes){0};
+    }
     return LADE_OK;
 }
 

@@ -128,7 +128,8 @@ static lade_status find_chains(lade_graph *graph)
         }
     }
     lade_status status = lade_graph_check_layer_limits(graph, queue, end);
-    if (!status && !graph->options.keep_parsed) /* composition finds cycles of every kind */
+    if (!status &&
+        graph->options.keep != LADE_KEEP_LAYERS) /* composition finds cycles of every kind */
         status = lade_graph_check_sublayers(graph, queue, end);
     lade_free(graph->arena.env, queue);
     return status;

@@ -74,6 +74,7 @@ static lade_status start_graph(lade_project *project, lade_root *root, lade_erro
         status = lade_tools_add_scanners(root->context, err);
     lade_graph_options options = {
         .view = project->view,
+        .keep = LADE_KEEP_OUTLINES,
         .ships_packages = true,
         .keep_bytes = project->options.keep_bytes ? KEPT_BYTES : 0,
         .jobs = project->options.pack.jobs,
@@ -176,7 +177,7 @@ static lade_status examine(lade_project *project, lade_root *root, lade_error *e
         return status;
     if (lade_project_check_names(project) || lade_project_check_named(project) ||
         lade_project_check_mods(project) || lade_project_check_sprites(project) ||
-        warn_of_other_twins(project))
+        lade_project_check_prim_targets(project) || warn_of_other_twins(project))
         return lade_fail_memory(err);
     lade_project_judge(project);
     return LADE_OK;

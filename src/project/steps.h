@@ -47,7 +47,7 @@ lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, c
 const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
                                      uint64_t file_size);
 
-/* After the walk: portability.c, named.c, mod_check.c, sprites.c, and last verdict.c, which sets the
+/* After the walk: portability.c, named.c, mod_check.c, sprites.c, prim_targets.c, and last verdict.c, which sets the
  * severities. */
 lade_status lade_project_check_names(lade_project *project);
 lade_status lade_project_check_named(lade_project *project);
@@ -55,6 +55,7 @@ lade_status lade_project_check_mods(lade_project *project);
 /* Gives each sprite manifest's node this kind. */
 #define LADE_SPRITES_KIND "sprites"
 lade_status lade_project_check_sprites(lade_project *project);
+lade_status lade_project_check_prim_targets(lade_project *project);
 void lade_project_judge(lade_project *project);
 
 /* A diagnostic about a whole file of the Twin. */

@@ -22,10 +22,10 @@ static lade_status check_image(void *user, lade_scan *scan, lade_node *node, con
                             "the file does not start as an image does", "export the image again");
 }
 
-/* A package's one edge, to its first member, counts as an arc. */
-static bool is_arc(const lade_scene_file *from, const lade_edge *edge)
+/* A package's edge to its first member counts as an arc. */
+static bool is_arc(const lade_edge *edge)
 {
-    return !from->layer || (edge->flags & LADE_REFERENCE_ARC);
+    return (edge->flags & LADE_REFERENCE_ARC) || strcmp(edge->kind, LADE_KIND_ROOT_LAYER) == 0;
 }
 
 /* The file for a node, listed if it is new. NULL when memory is short. */
@@ -45,8 +45,6 @@ static lade_scene_file *file_for(lade_scene_files *files, const lade_node *node,
     if (!file || !key.text)
         return NULL;
     *file = (lade_scene_file){.address = key.text, .node = node, .layer = node->parsed};
-    if (file->layer)
-        file->text = (lade_locator){.text = file->layer->data, .size = file->layer->size};
     return lade_map_put(&files->by_address, key, file) &&
                    lade_array_push(files->arena.env, &files->list, file)
                ? file
@@ -71,7 +69,7 @@ static bool link_file(lade_scene_files *files, lade_scene_file *file, lade_buffe
         return false;
     for (uint32_t i = 0; i < node->edge_count; i++) {
         const lade_edge *edge = file->links[i].edge = &node->edges[i];
-        if (!edge->to || !is_arc(file, edge) || !lade_node_is_layer(edge->to))
+        if (!edge->to || !is_arc(edge) || !lade_node_is_layer(edge->to))
             continue;
         file->links[i].target = file_for(files, edge->to, scratch);
         if (!file->links[i].target)
@@ -81,23 +79,37 @@ static bool link_file(lade_scene_files *files, lade_scene_file *file, lade_buffe
     return true;
 }
 
-static lade_status list_layers(lade_scene_files *files, const lade_node *scene, lade_error *err)
+/* Lists those of `nodes` that are layers, and all that their arcs lead to. */
+static bool list_layers(lade_scene_files *files, lade_node *const *nodes, size_t count)
 {
     lade_buffer scratch = {.env = files->arena.env};
-    bool complete = file_for(files, scene, &scratch);
+    bool complete = true;
+    for (size_t i = 0; complete && i < count; i++)
+        complete = !lade_node_is_layer(nodes[i]) || file_for(files, nodes[i], &scratch);
     for (size_t i = 0; complete && i < files->list.count; i++)
         complete = link_file(files, files->list.items[i], &scratch);
     lade_buffer_free(&scratch);
-    return complete ? LADE_OK : lade_fail_memory(err);
+    return complete;
+}
+
+static lade_scene_files no_files(const lade_env *env)
+{
+    return (lade_scene_files){.arena = {.env = env}, .by_address = {.env = env}};
+}
+
+lade_status lade_scene_files_of(lade_scene_files *files, const lade_graph *graph)
+{
+    *files = no_files(graph->arena.env);
+    return list_layers(files, graph->nodes.items, graph->nodes.count) ? LADE_OK : LADE_NO_MEMORY;
 }
 
 lade_status lade_scene_files_read(lade_scene_files *files, lade_context *context,
                                   const char *address, bool check_images, lade_error *err)
 {
-    *files =
-        (lade_scene_files){.arena = {.env = &context->env}, .by_address = {.env = &context->env}};
-    lade_graph_options options = {
-        .keep_parsed = true, .misses_warn = true, .inspect = check_images ? check_image : NULL};
+    *files = no_files(&context->env);
+    lade_graph_options options = {.keep = LADE_KEEP_LAYERS,
+                                  .misses_warn = true,
+                                  .inspect = check_images ? check_image : NULL};
     lade_node *scene = NULL;
     lade_status status = lade_graph_create(&files->graph, context, &options, err);
     if (!status)
@@ -109,11 +121,13 @@ lade_status lade_scene_files_read(lade_scene_files *files, lade_context *context
                          "%s is not a scene: a scene is a .usd, .usda, .usdc or .usdz file",
                          address);
     status = lade_graph_walk(files->graph, err);
-    return status ? status : list_layers(files, scene, err);
+    return status || list_layers(files, &scene, 1) ? status : lade_fail_memory(err);
 }
 
 void lade_scene_files_free(lade_scene_files *files)
 {
+    for (size_t i = 0; i < files->list.count; i++)
+        lade_bytes_free(&files->list.items[i]->document);
     lade_array_free(files->arena.env, &files->list);
     lade_map_free(&files->by_address);
     lade_arena_free(&files->arena);
@@ -122,8 +136,12 @@ void lade_scene_files_free(lade_scene_files *files)
 
 lade_scene_file *lade_scene_layer_in(lade_scene_file *file)
 {
-    while (file && !file->layer)
-        file = file->node->edge_count ? file->links[0].target : NULL;
+    while (file && !file->layer) {
+        lade_scene_file *member = NULL;
+        for (uint32_t i = 0; !member && i < file->node->edge_count; i++)
+            member = file->links[i].target;
+        file = member;
+    }
     return file;
 }
 
@@ -220,14 +238,4 @@ void lade_scene_add_arc_key(lade_buffer *key, const lade_scene_file *from, const
     lade_status status = add_address(key, from, authored, NULL);
     key->failed = key->failed || status == LADE_NO_MEMORY;
     lade_buffer_add_string(key, status ? authored : authored + lade_usd_asset_length(authored));
-}
-
-lade_status lade_scene_report(lade_diagnostics *list, const lade_diagnostic *problem,
-                              lade_scene_file *file, size_t offset)
-{
-    lade_diagnostic placed = *problem;
-    placed.file = file->address;
-    return offset == LADE_USD_NO_OFFSET || !file->text.text
-               ? lade_diagnostics_add(list, &placed)
-               : lade_diagnostics_add_at(list, &placed, &file->text, offset);
 }

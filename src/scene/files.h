@@ -6,7 +6,7 @@
 #include "graph/graph.h"
 
 typedef struct lade_scene_files {
-    lade_graph *graph;
+    lade_graph *graph; /* NULL if it is another's */
     lade_arena arena;
     lade_map by_address;
     LADE_ARRAY(struct lade_scene_file *) list; /* breadth first from the scene */
@@ -24,7 +24,8 @@ typedef struct lade_scene_file {
     const lade_node *node;
     const lade_usd_layer *layer; /* NULL for a package, and for a layer that did not parse */
     lade_scene_link *links;      /* one for each edge, sorted by the authored text */
-    lade_locator text;           /* remembers the last place that was reported */
+    lade_locator text;           /* set by the first report, and remembers the last place */
+    lade_bytes document;         /* read again for that, if the walk did not keep it */
     /* Composition's own. */
     struct lade_layer_stack *stack; /* the one that arcs to this file share */
     bool in_stack;                  /* while the sublayers below it are being listed */
@@ -34,6 +35,8 @@ typedef struct lade_scene_file {
  * Free `*files` in any case. */
 lade_status lade_scene_files_read(lade_scene_files *files, lade_context *context,
                                   const char *address, bool check_images, lade_error *err);
+/* Every layer of a finished walk that kept them. Errors: LADE_NO_MEMORY. Free `*files` in any case. */
+lade_status lade_scene_files_of(lade_scene_files *files, const lade_graph *graph);
 void lade_scene_files_free(lade_scene_files *files);
 
 /* The layer that a file stands for: itself, or a package's first member. NULL if there is none. */
@@ -60,9 +63,5 @@ lade_status lade_scene_address(const char **out, lade_arena *arena, const lade_s
 
 /* Adds text that is the same for every spelling of an arc's file. */
 void lade_scene_add_arc_key(lade_buffer *key, const lade_scene_file *from, const char *authored);
-
-/* Adds `problem` at an offset of `file`. Fails only with LADE_NO_MEMORY. */
-lade_status lade_scene_report(lade_diagnostics *list, const lade_diagnostic *problem,
-                              lade_scene_file *file, size_t offset);
 
 #endif

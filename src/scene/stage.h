@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "roots/hold.h"
 #include "scene/composition/list_edit.h"
+#include "scene/report.h"
 
 #include <lade/stage.h>
 

@@ -69,8 +69,10 @@ static bool is_compressed(const lade_crate_reader *r)
 
 static const char *read_token_text(lade_crate_reader *r, lade_cursor *section, uint64_t size)
 {
-    if (!is_compressed(r))
-        return (const char *)lade_cursor_take(section, size);
+    if (!is_compressed(r)) { /* copied, since a layer's names may outlive its bytes */
+        const uint8_t *plain = lade_cursor_take(section, size);
+        return plain ? lade_usd_copy(r->reader, plain, (size_t)size, 1) : NULL;
+    }
     if (!lade_crate_could_hold(*section, size, 1) || !count_table_bytes(r, size, 1))
         return NULL;
     char *text = lade_usd_alloc(r->reader, size, 1);

@@ -111,6 +111,12 @@ void lade_usd_add_path(lade_buffer *buffer, const lade_usd_spec *spec)
     }
 }
 
+const char *lade_usd_target_path(const lade_usd_item *item, const lade_usd_layer *target)
+{
+    const char *path = *item->path ? item->path : target->default_prim;
+    return path + strspn(path, "/");
+}
+
 size_t lade_usd_asset_length(const char *asset)
 {
     const char *arguments = strstr(asset, ":SDF_FORMAT_ARGS:");

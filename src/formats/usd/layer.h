@@ -37,6 +37,12 @@ typedef enum lade_usd_edit {
     LADE_USD_EDIT_COUNT
 } lade_usd_edit;
 
+/* Whether an edit puts its items in the list, so that the files they name are dependencies. */
+static inline bool lade_usd_edit_adds(size_t edit)
+{
+    return edit != LADE_USD_DELETE && edit != LADE_USD_REORDER;
+}
+
 typedef struct lade_usd_list_op {
     bool is_explicit; /* then only edits[LADE_USD_EXPLICIT] has items, and it may have none */
     lade_usd_items edits[LADE_USD_EDIT_COUNT];
@@ -145,7 +151,9 @@ typedef struct lade_usd_layer {
 
 typedef enum lade_usd_detail {
     LADE_USD_EVERYTHING,
-    LADE_USD_NO_ATTRIBUTES /* they are checked, and their dependencies listed, but none is kept */
+    /* Attributes are checked, and their dependencies listed, but none is kept. Nothing is left to
+     * decode, so such a layer may outlive its bytes. */
+    LADE_USD_NO_ATTRIBUTES
 } lade_usd_detail;
 
 /* Reads text or a crate, whichever `data` starts as. A NUL must follow `data`. The message names no
@@ -161,6 +169,9 @@ const char *lade_usd_find_selection(const lade_usd_spec *spec, const char *set);
 
 /* Appends the spec's path as OpenUSD spells it: `/A/B{v=x}C`. */
 void lade_usd_add_path(lade_buffer *buffer, const lade_usd_spec *spec);
+
+/* The prim that a reference or payload asks of `target`, with no `/` before it; "" if none. */
+const char *lade_usd_target_path(const lade_usd_item *item, const lade_usd_layer *target);
 
 /* The length of an asset path without its `:SDF_FORMAT_ARGS:` part. */
 size_t lade_usd_asset_length(const char *asset);

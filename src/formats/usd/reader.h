@@ -96,12 +96,6 @@ bool lade_usd_set_selections(lade_usd_reader *reader, lade_usd_spec *spec,
 /* Lists a dependency, unless its path is empty. */
 bool lade_usd_need(lade_usd_reader *reader, lade_usd_dependency need);
 
-/* Whether the files that an edit names are dependencies. */
-static inline bool lade_usd_edit_adds(size_t edit)
-{
-    return edit != LADE_USD_DELETE && edit != LADE_USD_REORDER;
-}
-
 void lade_usd_note_relocates(lade_usd_reader *reader, size_t offset);
 
 /* Where a value lies in metadata, which decides whether the files that it names are needed. */

@@ -91,18 +91,6 @@ bool lade_composer_fail_depth(lade_composer *c)
 void lade_composer_warn(lade_composer *c, lade_status code, lade_scene_file *writer,
                         const lade_usd_item *item, const char *cause, const char *fix)
 {
-    const char *at = *item->asset ? "@" : "";
-    bool has_path = *item->path;
-    char *message = lade_format(c->env, "%s%s%s%s%s%s is left out: %s", at, item->asset, at,
-                                has_path ? "<" : "", item->path, has_path ? ">" : "", cause);
-    lade_diagnostic problem = {
-        .severity = LADE_SEVERITY_WARNING,
-        .code = code,
-        .target = *item->asset ? item->asset : item->path,
-        .message = message,
-        .fix = fix,
-    };
-    if (!message || lade_scene_report(c->diagnostics, &problem, writer, item->offset))
+    if (lade_scene_warn_left_out(c->diagnostics, code, writer, item, cause, fix))
         lade_composer_fail_memory(c);
-    lade_free(c->env, message);
 }

@@ -5,7 +5,7 @@
 #ifndef LADE_SCENE_COMPOSITION_COMPOSER_H
 #define LADE_SCENE_COMPOSITION_COMPOSER_H
 
-#include "scene/files.h"
+#include "scene/report.h"
 
 /* An arena whose use counts against the budget. */
 typedef struct lade_store {

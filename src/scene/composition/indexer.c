@@ -156,14 +156,12 @@ static void queue_what_was_put_off(lade_indexer *indexer, lade_index *top)
         queue(indexer, LADE_TASK_MOVE_SPECIALIZES, top);
 }
 
-static void warn_of_cycle(lade_composer *c, lade_arc *arc)
+void lade_warn_of_arc(lade_composer *c, lade_status code, lade_arc *arc, const char *cause,
+                      const char *fix)
 {
-    if (!arc || arc->warned)
-        return;
+    if (!arc->warned)
+        lade_composer_warn(c, code, arc->writer, arc->item, cause, fix);
     arc->warned = true;
-    lade_composer_warn(c, LADE_CYCLE, arc->writer, arc->item,
-                       "it leads back to a prim that is already being composed",
-                       "remove one of the arcs that form the cycle");
 }
 
 lade_index *lade_indexer_add(lade_indexer *indexer, const lade_new_arc *asked)
@@ -174,7 +172,10 @@ lade_index *lade_indexer_add(lade_indexer *indexer, const lade_new_arc *asked)
     if (!request.path || c->status)
         return NULL;
     if (request.stack && closes_cycle(indexer, &request)) {
-        warn_of_cycle(c, request.arc);
+        if (request.arc)
+            lade_warn_of_arc(c, LADE_CYCLE, request.arc,
+                             "it leads back to a prim that is already being composed",
+                             "remove one of the arcs that form the cycle");
         return NULL;
     }
     if (request.once && request.stack && has_site(indexer, request.stack, request.path))

@@ -37,6 +37,10 @@ lade_index *lade_index_child(lade_composer *c, lade_index *parent, const char *n
 /* Adds a node and queues its arcs. NULL if it is a repeat or would close a cycle. */
 lade_index *lade_indexer_add(lade_indexer *indexer, const lade_new_arc *asked);
 
+/* Says that an arc is left out, once however many prims use it. */
+void lade_warn_of_arc(lade_composer *c, lade_status code, lade_arc *arc, const char *cause,
+                      const char *fix);
+
 /* references.c */
 void lade_follow_references(lade_indexer *indexer, lade_index *node, lade_usd_list list);
 void lade_warn_of_absent_prims(lade_composer *c, lade_index *root);

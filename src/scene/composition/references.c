@@ -1,11 +1,11 @@
 /* References and payloads, which differ only in strength: every payload is loaded. */
 #include "scene/composition/indexer.h"
 
-static void warn_once(lade_composer *c, lade_status code, lade_arc *arc, const char *cause,
-                      const char *fix)
+static void warn_of_no_prim(lade_composer *c, lade_arc *arc, const lade_layer_stack *target)
 {
-    if (!arc->warned)
-        lade_composer_warn(c, code, arc->writer, arc->item, cause, fix);
+    if (!arc->warned &&
+        lade_scene_warn_no_prim(c->diagnostics, arc->writer, arc->item, target->file->layer))
+        lade_composer_fail_memory(c);
     arc->warned = true;
 }
 
@@ -24,18 +24,17 @@ static bool find_target(lade_new_arc *request, lade_composer *c)
         lade_scene_file *file = lade_scene_follow(arc->writer, item->asset);
         const char *cause = file ? NULL : lade_scene_why_no_layer(arc->writer, item->asset);
         if (cause)
-            warn_once(c, LADE_UNSUPPORTED, arc, cause, NULL);
+            lade_warn_of_arc(c, LADE_UNSUPPORTED, arc, cause, NULL);
         if (file && !file->stack)
             file->stack = lade_layer_stack_create(c, file);
         request->stack = file ? file->stack : NULL;
     }
     if (!request->stack)
         return false;
-    request->path = lade_prim_path_parse(
-        c, *item->path ? item->path : request->stack->file->layer->default_prim);
+    request->path =
+        lade_prim_path_parse(c, lade_usd_target_path(item, request->stack->file->layer));
     if (request->path == &lade_prim_path_root) {
-        warn_once(c, LADE_MISSING, arc, "it names no prim, and the layer has no defaultPrim",
-                  "name the prim, as in @file@</Prim>, or give the layer a defaultPrim");
+        warn_of_no_prim(c, arc, request->stack);
         return false;
     }
     return request->path;
@@ -74,8 +73,6 @@ void lade_warn_of_absent_prims(lade_composer *c, lade_index *root)
     for (lade_index *node = root; node; node = lade_index_next(node, root)) {
         bool is_reference = node->kind == LADE_ARC_REFERENCE || node->kind == LADE_ARC_PAYLOAD;
         if (is_reference && node->stack && !node->ancestral && !has_any_spec(node))
-            warn_once(c, LADE_MISSING, node->arc, "there is no such prim",
-                      *node->arc->item->path ? "check the prim's path"
-                                             : "check the layer's defaultPrim");
+            warn_of_no_prim(c, node->arc, node->stack);
     }
 }
