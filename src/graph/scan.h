@@ -34,6 +34,9 @@ lade_arena *lade_scan_arena(lade_scan *scan);
 /* The `twin.toml` of the document's root; NULL if it has none. */
 const lade_value *lade_scan_settings(const lade_scan *scan);
 
+/* Whether that root is the engine's library. */
+bool lade_scan_is_in_library(const lade_scan *scan);
+
 /* Offers what the scanner parsed to the walk. One that keeps any holds it as the node's `parsed`,
  * with the scan's arena, until the graph is freed. */
 void lade_scan_keep(lade_scan *scan, const void *parsed);

@@ -28,6 +28,11 @@ const lade_value *lade_scan_settings(const lade_scan *scan)
     return scan->node->owner->settings.top;
 }
 
+bool lade_scan_is_in_library(const lade_scan *scan)
+{
+    return lade_root_is_library(scan->node->owner->root);
+}
+
 bool lade_scan_keeps_all(const lade_scan *scan)
 {
     return scan->worker->graph->options.keep == LADE_KEEP_LAYERS;

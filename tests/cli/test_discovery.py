@@ -239,9 +239,9 @@ class Discovery(ProjectTest):
     def test_the_games_own_tables_in_twin_toml_are_followed(self):
         self.settings('mode = "all"\n[window]\nicon = "icon.png"\npath = "gone.png"')
         self.write({A: "", "icon.png": png()})
-        self.assertEqual(self.ships(), [A, "icon.png"])
+        self.assertEqual(self.ships("--allow-missing"), [A, "icon.png"])
         self.assertEqual(self.findings(), [("warning", "malformed", "twin.toml", 2),
-                                           ("warning", "missing", "twin.toml", 5)])
+                                           ("error", "missing", "twin.toml", 5)])
 
     def test_unused_does_not_fail_for_a_fault_that_hides_no_reference(self):
         self.write({A: "", "Mods/a/mod.toml": 'dependencies = ["a"]', "spare.txt": ""})

@@ -1,5 +1,6 @@
 """Strings in TOML, YAML and Lua."""
 from scanning import ScannerTest
+from support import png
 
 
 class Toml(ScannerTest):
@@ -34,12 +35,21 @@ class Toml(ScannerTest):
     def test_a_sheets_output_folder_is_no_reference(self):
         self.assert_follows("m/spritesheets.toml", 'output_dir = "../../out/v1.0"', [])
 
-    def test_a_mods_manifest_is_never_blamed(self):
+    def test_a_mods_manifest_is_data_but_for_its_own_keys(self):
         self.project("a.toml", "", {
-            "Mods/m/mod.toml": 'id = "m"\nname = "a.png"\nicon = "i.png"\nimage = "gone.png"\n'})
-        self.write({"a.png": "", "i.png": ""})
-        self.assertEqual([p for p in self.problems() if "missing" in p], [])
-        self.assertEqual(self.ships(), ["Mods/m/mod.toml", "a.toml", "i.png"])
+            "Mods/m/mod.toml": 'id = "m"\nname = "a.png"\nicon = "i.png"\nimage = "gone.png"\n',
+            "a.png": png(), "i.png": png()})
+        self.assertEqual(self.problems(), ["4:9 error missing"])
+        self.assertEqual(self.ships("--allow-missing"), ["Mods/m/mod.toml", "a.toml", "i.png"])
+
+    def test_a_table_with_a_url_declares_a_dataset_only_in_the_library(self):
+        table = '[sky]\nurl = "https://example.org/sky"\nimage = "a.png"\n'
+        self.assert_follows("manifests/links.toml", table, ["a.png"])
+        self.assert_reports("manifests/links.toml", table, "3:9 error missing")
+        self.write({"manifests/sky.toml": table}, self.top / "library")
+        found = self.lade("--library", self.top / "library", "deps", "lunco://manifests/sky.toml",
+                          "--json").json
+        self.assertEqual(found["missing"], [])
 
     def test_syntax_and_encodings(self):
         self.assert_reports("a.toml", "a = 1\nb = \n", "2:5 error malformed")
