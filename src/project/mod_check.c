@@ -1,4 +1,5 @@
 /* A mod that ships must be one that a player can activate. */
+#include "project/litter.h"
 #include "project/steps.h"
 #include "roots/mod.h"
 #include "sources/folder.h"
@@ -19,28 +20,32 @@ static lade_status report(lade_project *project, const char *id, const lade_foun
                              offset);
 }
 
-/* An archive is no starting point, so a mod can ship without one that it needs. */
-static lade_status check_archives(lade_project *project, lade_mod_set *set, const char *id)
+/* A mod can ship without one that it needs: an archive is no starting point, and a folder may be
+ * excluded. */
+static lade_status check_needs(lade_project *project, lade_mod_set *set, const char *id)
 {
     lade_found_mod *mod, *needed;
     lade_status status = lade_mod_find(&mod, set, id, NULL);
     for (const lade_value *item = mod ? mod->dependencies : NULL; item && !status;
          item = item->next) {
         status = lade_mod_find(&needed, set, item->string, NULL);
-        if (status || !needed->is_archive)
-            continue;
-        const char *path = lade_arena_format(&project->arena, "%s/%s", LADE_MODS_FOLDER,
-                                             lade_path_name(needed->tiers.items[0].source->name));
+        if (status)
+            break;
+        const char *name =
+            needed->is_archive ? lade_path_name(needed->tiers.items[0].source->name) : needed->id;
+        const char *path = lade_arena_format(&project->arena, "%s/%s", LADE_MODS_FOLDER, name);
         if (!path)
             return LADE_NO_MEMORY;
-        if (lade_project_ships(project, path))
+        if (lade_project_shipping_at(project, path))
             continue;
         lade_diagnostic warning = {
             .severity = LADE_SEVERITY_WARNING,
             .code = LADE_EXCLUDED,
             .message = lade_arena_format(
                 &project->arena, "the mod %s ships, but needs %s, which does not", id, path),
-            .fix = "release that archive in Mods/ beside the pack, or unpack it into a folder"};
+            .fix = needed->is_archive
+                       ? "release that archive in Mods/ beside the pack, or unpack it into a folder"
+                       : "let that mod ship, or release it in Mods/ beside the pack"};
         status = report(project, id, mod, item->offset, warning);
     }
     return status;
@@ -52,11 +57,27 @@ static lade_status check_mod(lade_project *project, lade_mod_set *set, const cha
     lade_status code = lade_mod_set_add(set, id, &fault);
     const lade_found_mod *mod = set->at_fault;
     if (!code)
-        return check_archives(project, set, id);
+        return project->options.target ? LADE_OK : check_needs(project, set, id);
     if (code == LADE_NO_MEMORY)
         return code;
     return report(project, mod ? mod->id : id, mod, mod ? mod->manifest.bad_offset : 0,
                   (lade_diagnostic){.code = code, .message = fault.message});
+}
+
+/* A pack holds no empty folder, so a mod of which nothing ships cannot be activated there. */
+static lade_status check_folder(lade_project *project, const char *folder, const char *first_file)
+{
+    if (project->options.target || lade_project_is_identity_pack(project) ||
+        !lade_is_work_file(first_file) ||
+        lade_patterns_cover(project->settings.exclude, first_file) ||
+        lade_project_shipping_at(project, folder))
+        return LADE_OK;
+    lade_diagnostic warning = {.severity = LADE_SEVERITY_WARNING,
+                               .code = LADE_EXCLUDED,
+                               .fix = "give it a mod.toml, or name it in [pack] exclude"};
+    return lade_project_report(project, first_file, warning,
+                               "the mod %s has only work files, so the pack will not have it",
+                               lade_path_name(folder));
 }
 
 lade_status lade_project_check_mods(lade_project *project)
@@ -64,13 +85,17 @@ lade_status lade_project_check_mods(lade_project *project)
     lade_mod_set set;
     lade_mod_set_init(&set, project->view);
     lade_status status = LADE_OK;
+    const char *folder = NULL; /* of the mod in hand */
     for (size_t i = 0; i < project->files.count && !status; i++) {
         const char *path = project->files.items[i], *in_mod = lade_path_in_mod(path);
-        if (!in_mod || strcmp(in_mod, LADE_MOD_MANIFEST) != 0 || !lade_project_ships(project, path))
+        if (!in_mod)
             continue;
-        lade_key mod = lade_path_mod_id(path);
-        const char *id = lade_arena_text(&project->arena, mod.text, mod.length);
-        status = id ? check_mod(project, &set, id) : LADE_NO_MEMORY;
+        if (!folder || !lade_path_below(path, folder)) {
+            folder = lade_arena_text(&project->arena, path, (size_t)(in_mod - 1 - path));
+            status = folder ? check_folder(project, folder, path) : LADE_NO_MEMORY;
+        }
+        if (!status && strcmp(in_mod, LADE_MOD_MANIFEST) == 0 && lade_project_ships(project, path))
+            status = check_mod(project, &set, lade_path_name(folder));
     }
     lade_mod_set_free(&set);
     return status;

@@ -26,31 +26,10 @@ static lade_status check_path(lade_project *project, const lade_node *node, cons
     return LADE_OK;
 }
 
-/* The file at `path`, or the first below it, that ships; or NULL. */
-static const char *shipping_at(const lade_project *project, const char *path)
-{
-    if (lade_project_ships(project, path))
-        return path;
-    size_t low = 0, high = project->files.count, length = strlen(path);
-    const char **files = project->files.items;
-    while (low < high) { /* to the first that sorts at or after "`path`/" */
-        size_t middle = low + (high - low) / 2;
-        int order = strncmp(files[middle], path, length);
-        if (order < 0 || (!order && (uint8_t)files[middle][length] < '/'))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < project->files.count && lade_path_below(files[low], path); low++)
-        if (lade_project_ships(project, files[low]))
-            return files[low];
-    return NULL;
-}
-
 static lade_status check_clash(lade_project *project, lade_clash clash)
 {
-    const char *first = shipping_at(project, clash.first),
-               *second = shipping_at(project, clash.second);
+    const char *first = lade_project_shipping_at(project, clash.first),
+               *second = lade_project_shipping_at(project, clash.second);
     if (!first && !second)
         return LADE_OK;
     lade_diagnostic diagnostic = {.severity =

@@ -172,7 +172,11 @@ static lade_status examine(lade_project *project, lade_root *root, lade_error *e
     if (!status)
         status = lade_project_add_datasets(project, err);
     if (!status)
+        status = lade_project_follow_archives(project, true, err);
+    if (!status)
         status = lade_graph_walk(project->graph, err);
+    if (!status)
+        status = lade_project_follow_archives(project, false, err);
     if (status)
         return status;
     if (lade_project_check_names(project) || lade_project_check_named(project) ||
@@ -193,7 +197,8 @@ lade_status lade_project_open(lade_project **out, lade_root *root,
     lade_project *project = lade_alloc(env, sizeof *project);
     if (!project)
         return lade_fail_memory(err);
-    *project = (lade_project){.options = *options, .env = env, .arena = {.env = env}};
+    *project = (lade_project){
+        .options = *options, .env = env, .arena = {.env = env}, .used_by_archives = {.env = env}};
     lade_status status = examine(project, root, err);
     if (status)
         lade_project_free(project);
@@ -227,6 +232,7 @@ void lade_project_free(lade_project *project)
     lade_array_free(env, &project->files);
     lade_array_free(env, &project->refused);
     lade_array_free(env, &project->clashes);
+    lade_map_free(&project->used_by_archives);
     lade_arena_free(&project->arena);
     lade_free(env, project);
 }

@@ -41,6 +41,7 @@ typedef struct lade_project {
     bool all;               /* every file is a starting point */
     lade_node *scene;       /* that the caller named, or NULL */
     size_t identity_count;
+    lade_map used_by_archives; /* the files that do not ship although a mod's archive uses them */
 } lade_project;
 
 /* What is wrong with the files is in the diagnostics, sorted, and is no failure. */
@@ -86,7 +87,7 @@ bool lade_project_is_key(const lade_project_options *options, const void *data, 
  * nor what never ships. */
 lade_status lade_project_left_out(lade_names **out, lade_project *project, lade_error *err);
 
-/* Of those, the ones that nobody asked to leave out and that no identity file uses. */
+/* Of those, the ones that nobody asked to leave out and that no identity file or mod uses. */
 lade_status lade_project_unused(lade_names **out, lade_project *project, lade_error *err);
 
 #define LADE_NOTHING_USES_IT "nothing uses it; if code loads it, name it in [pack] include"

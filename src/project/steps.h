@@ -8,6 +8,8 @@
 /* survey.c: lists the files. */
 lade_status lade_project_survey(lade_project *project, lade_error *err);
 bool lade_project_has(const lade_project *project, const char *path);
+/* After the walk: the file at `path`, or the first below it, that ships; or NULL. */
+const char *lade_project_shipping_at(const lade_project *project, const char *path);
 /* False for one target among loose files on a server: it can be checked without a listing. */
 bool lade_project_is_surveyed(const lade_project *project);
 
@@ -35,6 +37,11 @@ lade_status lade_project_refer_declaration(lade_project *project, lade_scan *sca
 bool lade_project_is_in_dataset(const lade_project *project, const char *path);
 /* The absent dataset that a pattern which matches nothing points into, or NULL. */
 struct lade_part *lade_project_absent_part(const lade_project *project, const char *pattern);
+
+/* mod_archives.c: follows the archives that are starts (`shipping`) before the walk, and the others
+ * after it. */
+lade_status lade_project_follow_archives(lade_project *project, bool shipping, lade_error *err);
+bool lade_is_mod_archive(const char *path);
 
 /* core_audio.c */
 lade_status lade_project_add_core_audio(lade_project *project);

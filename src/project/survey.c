@@ -81,3 +81,23 @@ bool lade_project_has(const lade_project *project, const char *path)
     return project->files.count && bsearch(&path, project->files.items, project->files.count,
                                            sizeof path, lade_compare_strings);
 }
+
+const char *lade_project_shipping_at(const lade_project *project, const char *path)
+{
+    if (lade_project_ships(project, path))
+        return path;
+    size_t low = 0, high = project->files.count, length = strlen(path);
+    const char **files = project->files.items;
+    while (low < high) { /* to the first that sorts at or after "`path`/" */
+        size_t middle = low + (high - low) / 2;
+        int order = strncmp(files[middle], path, length);
+        if (order < 0 || (!order && (uint8_t)files[middle][length] < '/'))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < project->files.count && lade_path_below(files[low], path); low++)
+        if (lade_project_ships(project, files[low]))
+            return files[low];
+    return NULL;
+}

@@ -1,24 +1,6 @@
 /* The files that do not ship, and why. */
 #include "base/names.h"
 #include "project/steps.h"
-#include "sources/folder.h"
-
-static bool is_mod_archive(const char *path)
-{
-    return lade_path_below(path, LADE_MODS_FOLDER) == lade_path_name(path) &&
-           (lade_ends_with(path, ".zip") || lade_ends_with(path, ".pak"));
-}
-
-size_t lade_project_archives_left(const lade_project *project)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < project->files.count; i++) {
-        const char *path = project->files.items[i];
-        count += is_mod_archive(path) && !lade_project_ships(project, path) &&
-                 !lade_patterns_cover(project->settings.exclude, path);
-    }
-    return count;
-}
 
 /* Asks what the walk's hooks would have said of a file that it never met. */
 static lade_status judge_unmet(lade_node *node, lade_project *project, lade_error *err)
@@ -50,9 +32,11 @@ lade_status lade_project_why_not(const char **out, lade_project *project, const 
 {
     lade_node node;
     lade_status status = judge(&node, project, path, err);
-    *out = node.barred || !is_mod_archive(path)
-               ? node.barred
-               : "a mod's archive is released beside the pack, unless [pack] include names it";
+    *out = node.barred;
+    if (!*out && lade_is_mod_archive(path))
+        *out = "a mod's archive is released beside the pack, unless [pack] include names it";
+    if (!*out && lade_map_get(&project->used_by_archives, lade_key_of_string(path)))
+        *out = "only a mod's archive uses it; name it in [pack] include";
     return status;
 }
 
@@ -102,7 +86,9 @@ lade_status lade_project_unused(lade_names **out, lade_project *project, lade_er
         size_t kept = 0;
         for (size_t i = 0; i < (*out)->list.count; i++) {
             const char *path = (*out)->list.items[i];
-            if (!lade_patterns_cover(project->settings.exclude, path) && !is_mod_archive(path) &&
+            if (!lade_patterns_cover(project->settings.exclude, path) &&
+                !lade_is_mod_archive(path) &&
+                !lade_map_get(&project->used_by_archives, lade_key_of_string(path)) &&
                 !lade_project_as_library(project, path) &&
                 !(identity && lade_project_ships(identity, path)))
                 (*out)->list.items[kept++] = path;

@@ -44,4 +44,7 @@ lade_status lade_mod_find(lade_found_mod **out, lade_mod_set *set, const char *i
 /* Adds a mod's dependencies to `order`, and then the mod. */
 lade_status lade_mod_set_add(lade_mod_set *set, const char *id, lade_error *err);
 
+/* The set's stack, with the mods in `order` active in place of its own. */
+lade_status lade_mod_set_stack(lade_stack **out, lade_mod_set *set, lade_error *err);
+
 #endif

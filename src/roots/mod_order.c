@@ -71,7 +71,7 @@ lade_status lade_mod_set_add(lade_mod_set *set, const char *id, lade_error *err)
     return status;
 }
 
-static lade_status stack_with(lade_stack **out, lade_mod_set *set, lade_error *err)
+lade_status lade_mod_set_stack(lade_stack **out, lade_mod_set *set, lade_error *err)
 {
     const lade_stack *old = set->stack;
     const lade_env *env = set->arena.env;
@@ -105,7 +105,7 @@ lade_status lade_root_set_mods(lade_root *root, const char *const *ids, lade_err
     for (; ids && *ids && !status; ids++)
         status = lade_mod_set_add(&set, *ids, err);
     if (!status)
-        status = stack_with(&fresh, &set, err);
+        status = lade_mod_set_stack(&fresh, &set, err);
     lade_mod_set_free(&set);
     lade_stack_release(old);
     return status ? status : lade_root_replace_stack(root, fresh, err);
