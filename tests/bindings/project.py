@@ -4,5 +4,6 @@ import sys
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
+manual = importlib.import_module("manual")
 support = importlib.import_module("support")
 PROGRAMS = support.BUILD / "tests/bindings"

@@ -1,4 +1,5 @@
 """Roots in a real S3 store that enforces signatures: SeaweedFS, on 127.0.0.1."""
+import functools
 import hashlib
 import json
 import os
@@ -11,6 +12,7 @@ from pathlib import Path
 from socket import create_server
 from urllib.parse import quote
 
+from manual import ManualTest, block
 from remote import RemoteTest
 
 KEY_ID, SECRET = "lade-test", "not/a+real:secret"
@@ -57,16 +59,28 @@ class Store:
             time.sleep(0.2)
 
 
-class S3(RemoteTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.store = Store()
+start_store = functools.cache(Store)
+
+
+class WithStore:
+    """Points a test's command at the one store."""
 
     def setUp(self):
         super().setUp()
+        self.store = start_store()
         self.env.update(AWS_ENDPOINT_URL=self.store.url, AWS_ACCESS_KEY_ID=KEY_ID,
                         AWS_SECRET_ACCESS_KEY=SECRET)
 
+
+class Manual(WithStore, ManualTest):
+    def test_the_command_of_the_page_on_servers(self):
+        self.write({"Assets/Data/levels.toml": "count = 12\n"})
+        self.lade("pack")
+        self.store.put("games/v12/data.pak", (self.game / "data.pak").read_bytes())
+        self.assertEqual(self.shell(block("docs/remote.md", "s3://")), "count = 12\n")
+
+
+class S3(WithStore, RemoteTest):
     def test_the_store_listens_on_loopback_alone(self):
         sockets = subprocess.check_output(["ss", "-Hltunp"], text=True).splitlines()
         hosts = {line.split()[4].rpartition(":")[0] for line in sockets
