@@ -167,12 +167,9 @@ static int make_folders_above(const lade_os *os, lade_fd base, const char *path)
 static int open_below(lade_fd *out, const lade_os *os, lade_fd base, const char *path, int mode)
 {
     int error = os->calls->open(os, out, base, path, mode | LADE_OPEN_NO_LINKS);
-    if (error == ENOENT)
-        error = make_folders_above(os, base, path);
-    else if (error == EEXIST)
-        error = os->calls->remove(os, base, path);
-    else
+    if (error != ENOENT)
         return error;
+    error = make_folders_above(os, base, path);
     return error ? error : os->calls->open(os, out, base, path, mode | LADE_OPEN_NO_LINKS);
 }
 

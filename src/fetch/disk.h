@@ -22,7 +22,7 @@ int lade_disk_remove(const lade_os *os, lade_fd base, const char *path, uint64_t
 /* Syncs a folder and all below it. */
 int lade_disk_sync(const lade_os *os, lade_fd base, const char *path);
 
-/* Opens a new, empty file in place of any that is there, and makes the folders above it. */
+/* Opens a new file, and makes the folders above it. EEXIST if the name is taken. */
 int lade_disk_create(lade_fd *out, const lade_os *os, lade_fd base, const char *path);
 
 /* The same, but a file that is there is kept. */

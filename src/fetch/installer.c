@@ -57,7 +57,8 @@ static void abandon_staging(lade_task *task, const char *id)
     lade_disk_remove(task->os, task->folder, lade_store_name_of(id, ".new").text, NULL);
 }
 
-static lade_status stage_single_file(lade_task *task, lade_error *err)
+static lade_status stage_single_file(lade_receipt *receipt, lade_task *task,
+                                     const lade_sha256 *hash, lade_error *err)
 {
     const lade_os *os = task->os;
     const lade_placement *download = &task->declaration->download;
@@ -69,7 +70,13 @@ static lade_status stage_single_file(lade_task *task, lade_error *err)
     if (!error)
         error = os->calls->rename(os, task->folder, lade_store_name_of(download->id, ".part").text,
                                   file.text);
-    return error ? lade_task_fail(task, err, error, "fill", files.text) : LADE_OK;
+    lade_node_info info;
+    if (!error)
+        error = os->calls->inspect(os, &info, task->folder, file.text);
+    if (error)
+        return lade_task_fail(task, err, error, "fill", files.text);
+    lade_receipt_add(receipt, lade_path_name(download->path), info.size, hash);
+    return LADE_OK;
 }
 
 static lade_status make_download(lade_sha256 *source, lade_task *task, lade_error *err)
@@ -79,11 +86,14 @@ static lade_status make_download(lade_sha256 *source, lade_task *task, lade_erro
     lade_status status = lade_download(source, task, err);
     if (status)
         return status;
+    lade_receipt receipt = {.records.env = task->os->env};
     status = begin_staging(task, download->id, err);
     if (!status)
-        status = unpacks ? lade_unpack_download(task, err) : stage_single_file(task, err);
+        status = unpacks ? lade_unpack_download(&receipt, task, err)
+                         : stage_single_file(&receipt, task, source, err);
     if (!status)
-        status = lade_receipt_seal(task, download, source, !unpacks, err);
+        status = lade_receipt_seal(&receipt, task, download->id, source, err);
+    lade_buffer_free(&receipt.records);
     if (status)
         abandon_staging(task, download->id);
     bool worth_keeping = status == LADE_IO || status == LADE_CANCELLED || status == LADE_NO_MEMORY;
@@ -125,8 +135,12 @@ static lade_status make_output(bool *changed, const lade_sha256 *source, lade_ta
                             lade_store_name_of(output->id, ".skipped").text);
     if (!status)
         status = lade_process(task, err);
+    lade_receipt receipt = {.records.env = task->os->env};
     if (!status)
-        status = lade_receipt_seal(task, output, source, false, err);
+        status = lade_receipt_add_found(&receipt, task, output->id, err);
+    if (!status)
+        status = lade_receipt_seal(&receipt, task, output->id, source, err);
+    lade_buffer_free(&receipt.records);
     if (status)
         abandon_staging(task, output->id);
     *changed = true;

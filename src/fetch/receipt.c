@@ -6,15 +6,24 @@
 #include <errno.h>
 #include <stdio.h>
 
-typedef struct sealer {
+/* From this many files on, one sync of the whole file system is quicker than one for each. */
+enum { MANY_FILES = 256 };
+
+void lade_receipt_add(lade_receipt *receipt, const char *name, uint64_t size,
+                      const lade_sha256 *hash)
+{
+    lade_buffer_add_format(&receipt->records, "%s %" PRIu64 " %s", hash->hex, size, name);
+    lade_buffer_add_byte(&receipt->records, 0);
+    receipt->count++;
+}
+
+typedef struct finder {
+    lade_receipt *receipt;
     lade_task *task;
     lade_store_name files;
-    const lade_sha256 *known;
-    lade_buffer records;
-    uint64_t count;
     lade_tally tally;
     lade_error failure;
-} sealer;
+} finder;
 
 static int add_size(void *user, const char *path, const lade_node_info *info)
 {
@@ -23,80 +32,79 @@ static int add_size(void *user, const char *path, const lade_node_info *info)
     return 0;
 }
 
-static lade_status record_file(sealer *s, lade_fd fd, const char *path, uint64_t size)
+static lade_status record_file(finder *f, lade_fd fd, const char *path, uint64_t size)
 {
-    const char *name = lade_path_below(path, s->files.text);
+    const char *name = lade_path_below(path, f->files.text);
     if (!name || lade_utf8_valid_prefix(name, strlen(name)) != strlen(name))
-        return lade_fail(&s->failure, LADE_MALFORMED, "the step made a name that is not UTF-8");
+        return lade_fail(&f->failure, LADE_MALFORMED, "the step made a name that is not UTF-8");
     lade_sha256 hash;
-    lade_status status =
-        s->known ? LADE_OK : lade_hash_file(&hash, s->task, fd, path, &s->tally, &s->failure);
-    if (status)
-        return status;
-    lade_buffer_add_format(&s->records, "%s %" PRIu64 " %s", s->known ? s->known->hex : hash.hex,
-                           size, name);
-    lade_buffer_add_byte(&s->records, 0);
-    s->count++;
-    return LADE_OK;
+    lade_status status = lade_hash_file(&hash, f->task, fd, path, &f->tally, &f->failure);
+    if (!status)
+        lade_receipt_add(f->receipt, name, size, &hash);
+    return status;
 }
 
 static int record_node(void *user, const char *path, const lade_node_info *info)
 {
-    sealer *s = user;
-    const lade_os *os = s->task->os;
+    finder *f = user;
+    const lade_os *os = f->task->os;
     if (info->type == LADE_NODE_FOLDER)
         return 0;
     if (info->type != LADE_NODE_FILE) {
-        lade_error_set(&s->failure, LADE_UNSUPPORTED, "the step made %s, which is no regular file",
+        lade_error_set(&f->failure, LADE_UNSUPPORTED, "the step made %s, which is no regular file",
                        lade_path_name(path));
         return ECANCELED;
     }
     lade_fd fd;
-    int error = os->calls->open(os, &fd, s->task->folder, path, LADE_OPEN_READ);
-    if (!error && record_file(s, fd, path, info->size))
+    int error = os->calls->open(os, &fd, f->task->folder, path, LADE_OPEN_READ);
+    if (!error && record_file(f, fd, path, info->size))
         error = ECANCELED;
     lade_os_close(os, fd);
     return error;
 }
 
-static int write_receipt(sealer *s, const char *id, const lade_sha256 *source)
+lade_status lade_receipt_add_found(lade_receipt *receipt, lade_task *task, const char *id,
+                                   lade_error *err)
 {
-    lade_buffer receipt = {.env = s->records.env};
-    lade_buffer_add_format(&receipt, LADE_RECEIPT_MARK "%s %" PRIu64, source->hex, s->count);
-    lade_buffer_add_byte(&receipt, 0);
-    lade_buffer_add(&receipt, lade_buffer_text(&s->records), s->records.size);
-    int error = receipt.failed || s->records.failed
-                    ? ENOMEM
-                    : lade_disk_write(s->task->os, s->task->folder,
-                                      lade_store_name_of(id, ".new/receipt").text, receipt.data,
-                                      receipt.size);
-    lade_buffer_free(&receipt);
+    finder f = {.receipt = receipt, .task = task, .files = lade_store_name_of(id, ".new/files")};
+    int error = lade_disk_walk(task->os, task->folder, f.files.text, add_size, &f.tally);
+    if (!error)
+        error = lade_disk_walk(task->os, task->folder, f.files.text, record_node, &f);
+    if (f.failure.status)
+        return lade_fail_with(err, &f.failure);
+    return error ? lade_task_fail(task, err, error, "read", f.files.text) : LADE_OK;
+}
+
+static int write_receipt(const lade_receipt *receipt, lade_task *task, const char *id,
+                         const lade_sha256 *source)
+{
+    lade_buffer text = {.env = task->os->env};
+    lade_buffer_add_format(&text, LADE_RECEIPT_MARK "%s %" PRIu64, source->hex, receipt->count);
+    lade_buffer_add_byte(&text, 0);
+    lade_buffer_add(&text, lade_buffer_text(&receipt->records), receipt->records.size);
+    int error =
+        text.failed || receipt->records.failed
+            ? ENOMEM
+            : lade_disk_write(task->os, task->folder, lade_store_name_of(id, ".new/receipt").text,
+                              text.data, text.size);
+    lade_buffer_free(&text);
     return error;
 }
 
-lade_status lade_receipt_seal(lade_task *task, const lade_placement *placement,
-                              const lade_sha256 *source, bool is_source, lade_error *err)
+lade_status lade_receipt_seal(const lade_receipt *receipt, lade_task *task, const char *id,
+                              const lade_sha256 *source, lade_error *err)
 {
     const lade_os *os = task->os;
-    lade_store_name staged = lade_store_name_of(placement->id, ".new");
-    sealer s = {.task = task,
-                .files = lade_store_name_of(placement->id, ".new/files"),
-                .known = is_source ? source : NULL,
-                .records = {.env = os->env}};
-    int error = lade_disk_walk(os, task->folder, s.files.text, add_size, &s.tally);
+    lade_store_name staged = lade_store_name_of(id, ".new");
+    int error = write_receipt(receipt, task, id, source);
     if (!error)
-        error = lade_disk_walk(os, task->folder, s.files.text, record_node, &s);
+        error = receipt->count >= MANY_FILES && os->calls->sync_all
+                    ? os->calls->sync_all(os, task->folder)
+                    : lade_disk_sync(os, task->folder, staged.text);
     if (!error)
-        error = write_receipt(&s, placement->id, source);
-    if (!error)
-        error = lade_disk_sync(os, task->folder, staged.text);
-    if (!error)
-        error = os->calls->rename(os, task->folder, staged.text, placement->id);
+        error = os->calls->rename(os, task->folder, staged.text, id);
     if (!error)
         error = os->calls->sync(os, task->folder);
-    lade_buffer_free(&s.records);
-    if (s.failure.status)
-        return lade_fail_with(err, &s.failure);
     return error ? lade_task_fail(task, err, error, "install", staged.text) : LADE_OK;
 }
 

@@ -4,10 +4,22 @@
 
 #include "fetch/digest.h"
 
-/* Hashes and syncs ID.new/files, writes the receipt, and renames ID.new to ID. `source` is the hash
- * of the download; with `is_source`, the one file is that download, and is not hashed again. */
-lade_status lade_receipt_seal(lade_task *task, const lade_placement *placement,
-                              const lade_sha256 *source, bool is_source, lade_error *err);
+/* The files of an ID.new/files. Start with `{.records.env = env}`, and free `records`. */
+typedef struct lade_receipt {
+    lade_buffer records;
+    uint64_t count;
+} lade_receipt;
+
+void lade_receipt_add(lade_receipt *receipt, const char *name, uint64_t size,
+                      const lade_sha256 *hash);
+
+/* Hashes and adds whatever a step has left there. */
+lade_status lade_receipt_add_found(lade_receipt *receipt, lade_task *task, const char *id,
+                                   lade_error *err);
+
+/* Writes the receipt, syncs ID.new, and renames it to ID. `source` is the hash of the download. */
+lade_status lade_receipt_seal(const lade_receipt *receipt, lade_task *task, const char *id,
+                              const lade_sha256 *source, lade_error *err);
 
 /* Gives the hash of the download that an install came from. Unless `thorough`, only files that were
  * written after the receipt are hashed.

@@ -9,13 +9,22 @@
 
 enum { MOST_HOPS = 40 };
 
+typedef struct written_file {
+    const char *member;
+    uint64_t size;
+    lade_sha256 hash;
+} written_file;
+
 typedef struct unpacker {
+    lade_receipt *receipt;
     lade_task *task;
     const lade_os *os;
     lade_store_name folder; /* where members go, under their names in the archive */
     lade_table members;     /* a link's `data` is its target */
     const char *wanted;     /* the one member to write; "": all */
     const char *top;        /* the folder to drop, or "" */
+    lade_map written;       /* from a member's name to its written_file */
+    lade_digest digest;
     uint64_t bytes, copies;
     lade_path name, spare; /* kept off the stack, since copying a folder recurses */
 } unpacker;
@@ -47,34 +56,67 @@ static lade_status read_block(size_t *size, unpacker *u, origin from, uint64_t o
                  : lade_task_progress(u->task, LADE_FETCH_STAGE_UNPACKING, 0, 0, err);
 }
 
-static lade_status fill(unpacker *u, lade_fd fd, origin from, const char *member, lade_error *err)
+static lade_status fill(written_file *file, unpacker *u, lade_fd fd, origin from, lade_error *err)
 {
     uint64_t limit = u->os->env->limits.unpacked_bytes;
     size_t size;
-    for (uint64_t offset = 0;; offset += size) {
-        lade_status status = read_block(&size, u, from, offset, member, err);
+    lade_digest_start(&u->digest);
+    for (file->size = 0;; file->size += size) {
+        lade_status status = read_block(&size, u, from, file->size, file->member, err);
         if (status || !size)
-            return status;
+            return status ? status : lade_digest_read(&file->hash, &u->digest, err);
         u->bytes += size;
         if (u->bytes > limit)
             return lade_fail(err, LADE_LIMIT,
                              "the archive is over the limit unpacked_bytes (%" PRIu64 ")", limit);
-        int error = lade_os_write(u->os, fd, offset, u->task->block, size);
+        int error = lade_os_write(u->os, fd, file->size, u->task->block, size);
         if (error)
-            return fail_on_disk(u, error, member, err);
-        lade_start_writeback(fd, offset, size);
+            return fail_on_disk(u, error, file->member, err);
+        lade_digest_add(&u->digest, u->task->block, size);
+        if (size == LADE_BLOCK_SIZE) /* small files go to the disk more quickly together */
+            lade_start_writeback(fd, file->size, size);
     }
 }
 
+/* For `u->name`, which was taken although no member of just that name has been written. */
+static lade_status fail_taken(unpacker *u, const char *member, lade_error *err)
+{
+    lade_node_info info;
+    int error = u->os->calls->inspect(u->os, &info, u->task->folder, u->name.text);
+    if (error || info.type == LADE_NODE_FOLDER)
+        return fail_on_disk(u, error ? error : EISDIR, member, err);
+    return lade_fail(
+        err, LADE_NOT_PORTABLE,
+        "the archive's %s and an earlier file have names that this disk cannot tell apart", member);
+}
+
+/* NULL when memory is short. */
+static written_file *note_written(unpacker *u, const char *member)
+{
+    written_file *file = lade_arena_alloc(&u->members.arena, 1, sizeof *file);
+    if (file)
+        file->member = lade_arena_string(&u->members.arena, member);
+    return file && file->member && lade_map_put(&u->written, lade_key_of_string(file->member), file)
+               ? file
+               : NULL;
+}
+
+/* A later member replaces an earlier one of its name. */
 static lade_status write_file(unpacker *u, origin from, const char *member, lade_error *err)
 {
+    written_file *earlier = lade_map_get(&u->written, lade_key_of_string(member));
+    written_file *file = earlier ? earlier : note_written(u, member);
+    if (!file)
+        return lade_fail_memory(err);
     lade_fd fd;
-    int error = lade_path_child(&u->name, u->folder.text, member)
-                    ? lade_disk_create(&fd, u->os, u->task->folder, u->name.text)
-                    : ENAMETOOLONG;
+    int error = lade_path_child(&u->name, u->folder.text, member) ? 0 : ENAMETOOLONG;
+    if (!error && earlier)
+        error = u->os->calls->remove(u->os, u->task->folder, u->name.text);
+    if (!error)
+        error = lade_disk_create(&fd, u->os, u->task->folder, u->name.text);
     if (error)
-        return fail_on_disk(u, error, member, err);
-    lade_status status = fill(u, fd, from, member, err);
+        return error == EEXIST ? fail_taken(u, member, err) : fail_on_disk(u, error, member, err);
+    lade_status status = fill(file, u, fd, from, err);
     error = u->os->calls->close(u->os, fd);
     return error && !status ? fail_on_disk(u, error, member, err) : status;
 }
@@ -259,7 +301,12 @@ static lade_status take_one(unpacker *u, const char *files, lade_error *err)
         if (status)
             return status;
     }
-    int error = lade_path_child(&path, files, lade_path_name(u->task->declaration->download.path))
+    const written_file *file = lade_map_get(&u->written, lade_key_of_string(found->path));
+    const char *name = lade_path_name(u->task->declaration->download.path);
+    if (!file)
+        return lade_fail(err, LADE_CHANGED, "the archive changed while it was being unpacked");
+    lade_receipt_add(u->receipt, name, file->size, &file->hash);
+    int error = lade_path_child(&path, files, name)
                     ? u->os->calls->make_folder(u->os, u->task->folder, files)
                     : ENAMETOOLONG;
     if (error)
@@ -267,13 +314,27 @@ static lade_status take_one(unpacker *u, const char *files, lade_error *err)
     return move_out(u, found->path, path.text, err);
 }
 
-lade_status lade_unpack_download(lade_task *task, lade_error *err)
+static lade_status take_all(unpacker *u, const char *files, lade_error *err)
+{
+    for (size_t i = 0; i < u->written.capacity; i++) {
+        const written_file *file = u->written.slots[i].value;
+        if (u->written.slots[i].text)
+            lade_receipt_add(u->receipt,
+                             *u->top ? lade_path_below(file->member, u->top) : file->member,
+                             file->size, &file->hash);
+    }
+    return move_out(u, u->top, files, err);
+}
+
+lade_status lade_unpack_download(lade_receipt *receipt, lade_task *task, lade_error *err)
 {
     const char *id = task->declaration->download.id;
-    unpacker u = {.task = task,
+    unpacker u = {.receipt = receipt,
+                  .task = task,
                   .os = task->os,
                   .folder = lade_store_name_of(id, ".new/members"),
-                  .wanted = task->declaration->extract};
+                  .wanted = task->declaration->extract,
+                  .written.env = task->os->env};
     lade_table_init(&u.members, task->os->env);
     lade_status status = lade_archive_walk(task, take_member, &u, err);
 
@@ -283,7 +344,9 @@ lade_status lade_unpack_download(lade_task *task, lade_error *err)
         status = settle_links(&u, err);
     lade_store_name files = lade_store_name_of(id, ".new/files");
     if (!status)
-        status = *u.wanted ? take_one(&u, files.text, err) : move_out(&u, u.top, files.text, err);
+        status = *u.wanted ? take_one(&u, files.text, err) : take_all(&u, files.text, err);
+    lade_digest_free(&u.digest);
+    lade_map_free(&u.written);
     lade_table_free(&u.members);
     return status;
 }

@@ -67,6 +67,8 @@ typedef struct lade_file_calls {
     int (*rename)(const lade_os *os, lade_fd base, const char *from, const char *to);
     int (*resize)(const lade_os *os, lade_fd fd, uint64_t size);
     int (*sync)(const lade_os *os, lade_fd fd);
+    /* Syncs all of the file system that holds `folder`. NULL where there is no such call. */
+    int (*sync_all)(const lade_os *os, lade_fd folder);
     /* Exclusive, until `fd` is closed or the process ends. Without `wait`, EAGAIN if it is held. */
     int (*lock)(const lade_os *os, lade_fd fd, bool wait);
 } lade_file_calls;

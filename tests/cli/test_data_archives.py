@@ -102,6 +102,15 @@ class ArchiveTest(DatasetTest):
         self.assertRegex(result.err, "t/nowhere is left out")
         self.assertEqual([path for path in self.store.rglob("*") if path.is_symlink()], [])
 
+    def test_the_receipt_holds_each_file_as_it_was_last_written(self):
+        many = [(f"t/{n // 50}/{n}", str(n).encode()) for n in range(300)]
+        members = [*many, ("t/0/0", b"again"), ("t/l", link("1")), ("t/large", bytes(600_000))]
+        self.declare(self.dataset("d", "d.tgz", tar(members)))
+        self.fetch()
+        self.lade("data", "verify")
+        self.assertEqual(len(self.lade("ls", "d").lines), 351)
+        self.assertEqual([self.read("d/0/0"), self.read("d/l/77")], [b"again", b"77"])
+
     def test_nothing_leaves_the_install(self):
         self.write({"outside/keep": "kept"}, self.top)
         outside = str(self.top / "outside")

@@ -23,8 +23,8 @@
 static struct {
     pid_t process;
     int port;
-    char archive[4096], image[4096];
-    size_t archive_size, image_size;
+    char archive[4096], many[8192], image[4096];
+    size_t archive_size, many_size, image_size;
 } server;
 
 static void add_member(struct archive *writer, const char *path, const char *text, const char *link)
@@ -39,15 +39,30 @@ static void add_member(struct archive *writer, const char *path, const char *tex
     archive_entry_free(entry);
 }
 
-static void make_bodies(void)
+static struct archive *begin_archive(char *out, size_t room, size_t *size)
 {
     struct archive *writer = archive_write_new();
     archive_write_add_filter_gzip(writer);
     archive_write_set_format_ustar(writer);
-    archive_write_open_memory(writer, server.archive, sizeof server.archive, &server.archive_size);
+    archive_write_open_memory(writer, out, room, size);
+    return writer;
+}
+
+static void make_bodies(void)
+{
+    struct archive *writer =
+        begin_archive(server.archive, sizeof server.archive, &server.archive_size);
     add_member(writer, "top/a.txt", "first", NULL);
     add_member(writer, "top/deep/b.txt", "second", NULL);
     add_member(writer, "top/c.txt", "", "deep/b.txt");
+    assert_int_equal(archive_write_free(writer), ARCHIVE_OK);
+
+    writer = begin_archive(server.many, sizeof server.many, &server.many_size);
+    for (int i = 0; i < 300; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d.%c", i / 2, i % 2 ? 'x' : 'X');
+        add_member(writer, name, "", NULL);
+    }
     assert_int_equal(archive_write_free(writer), ARCHIVE_OK);
 
     const uint8_t pixels[16] = {0, 50, 100, 150};
@@ -66,10 +81,10 @@ static void answer(int client)
             return;
         size += (size_t)more;
     }
-    bool image = strstr(request, ".png ");
-    size_t size = image ? server.image_size : server.archive_size;
+    bool image = strstr(request, ".png "), many = strstr(request, "many.tgz ");
+    size_t size = image ? server.image_size : many ? server.many_size : server.archive_size;
     dprintf(client, "HTTP/1.1 200 OK\r\nContent-Length: %zu\r\nETag: \"1\"\r\n\r\n", size);
-    send(client, image ? server.image : server.archive, size, 0);
+    send(client, image ? server.image : many ? server.many : server.archive, size, 0);
 }
 
 static int start_server(void **state)
@@ -582,6 +597,48 @@ static void an_install_is_synced_before_it_appears(void **state)
     assert_string_equal(strrchr(s.changes, 'W'), "WSFSFRF");
 }
 
+static int fail_to_sync(const lade_os *os, lade_fd folder)
+{
+    return EIO;
+}
+
+static void many_files_are_synced_at_once_where_the_system_can(void **state)
+{
+    fixture *f = *state;
+    declare(f, "[many]\nurl = '@/many.tgz'\n");
+    spy s = {0};
+    spy_on(f, &s);
+    lade_file_calls calls = *f->os.calls;
+    f->os.calls = &calls;
+    calls.sync_all = fail_to_sync;
+    assert_int_equal(install_all(f), LADE_IO);
+    assert_null(strchr(s.changes, 'S'));
+    calls.sync_all = NULL;
+    assert_ok(install_all(f));
+    assert_non_null(strchr(s.changes, 'S'));
+    spy_on(f, NULL);
+}
+
+static int open_folding(const lade_os *os, lade_fd *out, lade_fd base, const char *path, int mode)
+{
+    char folded[1024];
+    int length = snprintf(folded, sizeof folded, "%s", path);
+    if (lade_ends_with(folded, ".X"))
+        folded[length - 1] = 'x';
+    return lade_native_file_calls.open(os, out, base, folded, mode);
+}
+
+static void no_member_is_lost_where_the_disk_ignores_letter_case(void **state)
+{
+    fixture *f = *state;
+    declare(f, "[many]\nurl = '@/many.tgz'\n");
+    lade_file_calls calls = lade_native_file_calls;
+    calls.open = open_folding;
+    f->os.calls = &calls;
+    assert_int_equal(install_all(f), LADE_NOT_PORTABLE);
+    spy_on(f, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -602,6 +659,8 @@ int main(void)
         WITH_FIXTURE(so_does_a_kill_at_any_point),
         WITH_FIXTURE(so_does_cancelling_at_any_point),
         WITH_FIXTURE(an_install_is_synced_before_it_appears),
+        WITH_FIXTURE(many_files_are_synced_at_once_where_the_system_can),
+        WITH_FIXTURE(no_member_is_lost_where_the_disk_ignores_letter_case),
     };
     return cmocka_run_group_tests(tests, start_server, stop_server);
 }

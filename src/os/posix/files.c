@@ -248,6 +248,15 @@ static int sync_file(const lade_os *os, lade_fd fd)
     return error == EINVAL ? 0 : error; /* this file system cannot sync that kind of file */
 }
 
+#if defined(__linux__) && !defined(__ANDROID__)
+#define HAS_SYNCFS
+static int sync_all(const lade_os *os, lade_fd folder)
+{
+    (void)os;
+    return outcome(syncfs((int)folder));
+}
+#endif
+
 static int lock(const lade_os *os, lade_fd fd, bool wait)
 {
     (void)os;
@@ -272,5 +281,8 @@ const lade_file_calls lade_native_file_calls = {
     .rename = rename_node,
     .resize = resize,
     .sync = sync_file,
+#ifdef HAS_SYNCFS
+    .sync_all = sync_all,
+#endif
     .lock = lock,
 };
