@@ -30,7 +30,7 @@ void lade_feed_end(lade_feed *feed)
 
 static lade_status open_large(lade_feed *feed, const lade_pack_input *input, lade_error *err)
 {
-    if (input->scanned) {
+    if (input->scanned_hash) {
         feed->hash = XXH3_createState();
         if (!feed->hash)
             return lade_fail_memory(err);
@@ -49,7 +49,7 @@ static lade_status read_stretch(lade_batch *batch, lade_feed *feed, const lade_p
     lade_status status = feed->offset ? LADE_OK : open_large(feed, input, err);
     if (!status)
         status = lade_file_read_at(batch->bytes, &feed->file, feed->offset, batch->size, err);
-    if (status || !input->scanned)
+    if (status || !input->scanned_hash)
         return status;
     XXH3_64bits_update(feed->hash, batch->bytes, batch->size);
     bool is_last = feed->offset + batch->size == input->size;
@@ -100,7 +100,7 @@ static lade_status read_small(uint8_t *out, const lade_pack_contents *contents,
     if (!status)
         status = lade_file_read_at(out, &file, 0, size, err);
     lade_file_close(&file);
-    if (!status && input->scanned && lade_hash64(out, size) != input->scanned_hash)
+    if (!status && input->scanned_hash && lade_hash64(out, size) != input->scanned_hash)
         return lade_fail_input_changed(err, input);
     return status;
 }
@@ -149,12 +149,13 @@ lade_status lade_batch_encode(lade_batch *batch, const lade_pack_contents *conte
     return status;
 }
 
-lade_status lade_batch_store(const lade_batch *batch, lade_store *store, lade_error *err)
+lade_status lade_batch_store(const lade_batch *batch, lade_pack_store *store, lade_error *err)
 {
     const uint8_t *stored = batch->bytes;
     lade_status status = LADE_OK;
     for (size_t i = 0; !status && i < batch->chunk_count; i++) {
-        status = lade_store_add_chunk(store, batch->chunks[i].input, stored,
+        status =
+            lade_pack_store_add_chunk(store, batch->chunks[i].input, stored,
                                       batch->chunks[i].stored_size, batch->chunks[i].check, err);
         stored += batch->chunks[i].stored_size;
     }

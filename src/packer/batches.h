@@ -38,7 +38,7 @@ lade_status lade_batch_encode(lade_batch *batch, const lade_pack_contents *conte
                               lade_compressor *compressor, const lade_pak_sealer *sealer,
                               lade_error *err);
 
-lade_status lade_batch_store(const lade_batch *batch, lade_store *store, lade_error *err);
+lade_status lade_batch_store(const lade_batch *batch, lade_pack_store *store, lade_error *err);
 
 /* Opens an input, which must still be there and have its size. */
 lade_status lade_input_open(lade_file *out, const lade_pack_contents *contents,

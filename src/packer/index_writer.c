@@ -7,7 +7,7 @@ enum {
 };
 
 typedef struct index_writer {
-    lade_store *store;
+    lade_pack_store *store;
     lade_buffer root, leaf;
     size_t first;        /* the input that starts the leaf being filled */
     uint64_t start, end; /* of the data that its files added */
@@ -32,7 +32,7 @@ static void add_name(lade_buffer *page, const char *name, size_t length, size_t 
 
 /* A cold lookup reads the root and one leaf, which costs least when they are about as large as each
  * other. A power of two, so that adding files seldom changes it. */
-static size_t leaf_target(const lade_store *store, size_t input_count)
+static size_t leaf_target(const lade_pack_store *store, size_t input_count)
 {
     size_t check_size = store->sealer->check_size, target = SMALLEST_TARGET;
     uint64_t index_size = 0;
@@ -49,16 +49,18 @@ static size_t leaf_target(const lade_store *store, size_t input_count)
 static void add_entry(index_writer *w, size_t number)
 {
     const lade_pack_input *input = &w->store->inputs[number];
-    const lade_placement *placed = lade_store_placement(w->store, number);
+    const lade_stored_file *placed = lade_pack_store_file(w->store, number);
+    bool shared = input->size && !input->stored;
+    size_t original = shared ? (size_t)placed->original : number;
     size_t kept = number > w->first ? common_length(input[-1].path, input->path) : 0;
     add_name(&w->leaf, input->path, strlen(input->path), kept);
-    lade_buffer_add_byte(&w->leaf, input->duplicate ? LADE_PAK_ENTRY_SHARED : 0);
+    lade_buffer_add_byte(&w->leaf, shared ? LADE_PAK_ENTRY_SHARED : 0);
     lade_pak_add_varint(&w->leaf, input->size);
     if (!input->size)
         return;
-    lade_pak_add_varint(&w->leaf, placed->stored_size);
-    if (input->duplicate)
-        lade_pak_add_varint(&w->leaf, w->end - placed->offset);
+    lade_pak_add_varint(&w->leaf, w->store->inputs[original].stored);
+    if (shared)
+        lade_pak_add_varint(&w->leaf, w->end - lade_pack_store_file(w->store, original)->offset);
     lade_buffer_add(&w->leaf, placed->check, w->store->sealer->check_size);
     w->end += input->stored;
 }
@@ -76,7 +78,7 @@ static bool ends_leaf(const index_writer *w, size_t number, size_t entry_size, s
 static lade_status finish_leaf(index_writer *w, size_t next, lade_error *err)
 {
     uint8_t check[LADE_PAK_CHECK_MAX];
-    lade_status status = lade_store_add_block(check, w->store, &w->leaf, err);
+    lade_status status = lade_pack_store_add_block(check, w->store, &w->leaf, err);
     if (status)
         return status;
     const lade_pack_input *first = &w->store->inputs[w->first];
@@ -95,7 +97,7 @@ static lade_status finish_leaf(index_writer *w, size_t next, lade_error *err)
     return LADE_OK;
 }
 
-lade_status lade_write_index(lade_pak_header *header, lade_store *store, size_t input_count,
+lade_status lade_write_index(lade_pak_header *header, lade_pack_store *store, size_t input_count,
                              lade_error *err)
 {
     const lade_env *env = store->output->os->env;
@@ -106,7 +108,7 @@ lade_status lade_write_index(lade_pak_header *header, lade_store *store, size_t 
                       .end = LADE_PAK_HEADER_SIZE,
                       .bound = ""};
     size_t target = leaf_target(store, input_count);
-    uint64_t leaves_start = lade_store_position(store);
+    uint64_t leaves_start = lade_pack_store_position(store);
     lade_status status = LADE_OK;
     for (size_t i = 0; !status && i < input_count; i++) {
         size_t before = w.leaf.size;
@@ -114,10 +116,10 @@ lade_status lade_write_index(lade_pak_header *header, lade_store *store, size_t 
         if (i + 1 == input_count || ends_leaf(&w, i, w.leaf.size - before, target))
             status = finish_leaf(&w, i + 1, err);
     }
-    header->leaves_size = lade_store_position(store) - leaves_start;
+    header->leaves_size = lade_pack_store_position(store) - leaves_start;
     header->root_size = w.root.size;
     if (!status)
-        status = lade_store_add_block(header->root_check, store, &w.root, err);
+        status = lade_pack_store_add_block(header->root_check, store, &w.root, err);
     lade_buffer_free(&w.leaf);
     lade_buffer_free(&w.root);
     return status;

@@ -6,7 +6,7 @@
 #include "packer/store.h"
 
 /* Sets the header's `leaves_size`, `root_size` and `root_check`. */
-lade_status lade_write_index(lade_pak_header *header, lade_store *store, size_t input_count,
+lade_status lade_write_index(lade_pak_header *header, lade_pack_store *store, size_t input_count,
                              lade_error *err);
 
 #endif

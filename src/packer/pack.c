@@ -4,12 +4,8 @@
 #include "datasets/packed.h"
 #include "packer/datasets.h"
 #include "packer/inventory.h"
+#include "packer/targets.h"
 #include "packer/verify.h"
-#include "roots/keys.h"
-#include "sources/disk_file.h"
-#include "sources/pack.h"
-
-#include <errno.h>
 
 enum { OWN_PACK, LIBRARY_PACK, INVENTORY, OUTPUT_COUNT };
 
@@ -31,8 +27,7 @@ static lade_status gather(lade_shipment *shipment, lade_packing *packing, bool o
         lade_pack_input input = {.path = node->path,
                                  .size = node->size,
                                  .bytes = node->bytes,
-                                 .scanned = node->hashed,
-                                 .scanned_hash = node->hash};
+                                 .scanned_hash = node->hashed ? node->hash : 0};
         if (!lade_array_push(project->env, &shipment->inputs, input))
             return lade_fail_memory(err);
         shipment->owner = node->owner;
@@ -123,59 +118,6 @@ static lade_status write_outputs(lade_packing *packing, lade_error *err)
     return status;
 }
 
-/* Adds an output's path with its folder's real place, or as it is if there is no such folder yet. */
-static void add_real_target(lade_buffer *out, const lade_os *os, const char *path)
-{
-    const char *name = lade_path_name(path);
-    char *folder = lade_format(os->env, "%.*s.", (int)(name - path), path);
-    int error = folder ? os->calls->real_path(os, out, folder) : ENOMEM;
-    lade_buffer_add_format(out, "/%s", error ? path : name);
-    out->failed = out->failed || error == ENOMEM;
-    lade_free(os->env, folder);
-}
-
-static lade_status refuse_if_key(const lade_os *os, const char *path,
-                                 const lade_project_options *options, lade_error *err)
-{
-    lade_node_info info;
-    lade_bytes old;
-    if (os->calls->inspect(os, &info, LADE_NO_BASE, path) || info.type != LADE_NODE_FILE)
-        return LADE_OK;
-    lade_status status = lade_os_read_file(&old, os, path, LADE_KEYFILE_MAX, NULL);
-    if (status)
-        return status == LADE_NO_MEMORY ? lade_fail_memory(err) : LADE_OK;
-    bool is_key = lade_project_is_key(options, old.data, old.size);
-    lade_bytes_free(&old);
-    return is_key
-               ? lade_fail(err, LADE_EXISTS,
-                           "%s is a key, and a key is never overwritten; choose another name", path)
-               : LADE_OK;
-}
-
-/* An output may replace neither another, nor a key. */
-static lade_status check_targets(const lade_os *os, const lade_project_options *options,
-                                 lade_error *err)
-{
-    const char *paths[OUTPUT_COUNT] = {[OWN_PACK] = options->pack.out,
-                                       [LIBRARY_PACK] = options->pack.library_out,
-                                       [INVENTORY] = options->pack.inventory_out};
-    lade_buffer real[OUTPUT_COUNT] = {{.env = os->env}, {.env = os->env}, {.env = os->env}};
-    lade_status status = LADE_OK;
-    for (size_t i = 0; i < OUTPUT_COUNT && !status; i++) {
-        if (!paths[i])
-            continue;
-        add_real_target(&real[i], os, paths[i]);
-        status = real[i].failed ? lade_fail_memory(err) : refuse_if_key(os, paths[i], options, err);
-        for (size_t earlier = 0; earlier < i && !status; earlier++)
-            if (strcmp(lade_buffer_text(&real[earlier]), real[i].data) == 0)
-                status = lade_fail(err, LADE_BAD_ARGUMENT, "two outputs have the same path, %s",
-                                   paths[i]);
-    }
-    for (size_t i = 0; i < OUTPUT_COUNT; i++)
-        lade_buffer_free(&real[i]);
-    return status;
-}
-
 static bool is_folder(const lade_os *os, const char *location)
 {
     lade_node_info info;
@@ -215,34 +157,6 @@ static lade_status refuse_if_pointless(const lade_packing *packing, lade_error *
     return LADE_OK;
 }
 
-/* A data.pak with a twin.toml that its folder lacks was made elsewhere. The folder is a release, and
- * the default output would replace the game with the few files that lie beside it. */
-static lade_status refuse_release_folder(const lade_packing *packing, lade_error *err)
-{
-    const lade_project *project = packing->project;
-    const lade_pack_options *options = &project->options.pack;
-    if (!packing->out || (options->flags & (LADE_PACK_IDENTITY | LADE_PACK_DRY_RUN)) ||
-        project->twin->settings.top)
-        return LADE_OK;
-    lade_file file;
-    lade_source *old = NULL;
-    uint64_t size;
-    lade_pak_keys keys = {.key = options->key, .allow_plain = true};
-    lade_status status =
-        lade_disk_file_open(&file, &project->graph->context->os, packing->out, NULL);
-    if (!status)
-        status = lade_pack_source_open(&old, &file, packing->out, &keys, NULL);
-    if (!status)
-        status = old->ops->stat(&size, old, lade_key_of_string(LADE_TWIN_MANIFEST), NULL);
-    lade_source_release(old);
-    if (status)
-        return status == LADE_NO_MEMORY ? lade_fail_memory(err) : LADE_OK;
-    return lade_fail(err, LADE_EXISTS,
-                     "%s was packed from a folder with a twin.toml, and this one has none; pack in "
-                     "the project's folder, or replace it anyway with --out " LADE_DATA_PACK,
-                     packing->out);
-}
-
 static lade_status list_shipped(lade_packing *packing, lade_error *err)
 {
     packing->shipped = lade_names_create(packing->env);
@@ -263,7 +177,7 @@ lade_status lade_packing_run(lade_packing *out, lade_root *root,
     lade_names *left_out = NULL;
     lade_status status = settle_options(out, &settled.pack, root, err);
     if (!status)
-        status = check_targets(&root->context->os, &settled, err);
+        status = lade_check_targets(&root->context->os, &settled, err);
     if (!status)
         status = lade_project_open(&out->project, root, &settled, err);
     if (!status)
@@ -277,7 +191,7 @@ lade_status lade_packing_run(lade_packing *out, lade_root *root,
     if (!status)
         status = refuse_if_pointless(out, err);
     if (!status)
-        status = refuse_release_folder(out, err);
+        status = lade_refuse_release_folder(out, err);
     if (!status && !lade_project_is_identity_pack(out->project))
         status = lade_project_left_out(&left_out, out->project, err);
     out->left_out = lade_names_count(left_out);

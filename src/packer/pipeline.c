@@ -32,7 +32,7 @@ typedef struct pipeline {
     lade_status status;
     lade_error *err;
     bool storing; /* whoever set it owns the three below */
-    lade_store *store;
+    lade_pack_store *store;
     uint64_t done_bytes, total_bytes;
 } pipeline;
 
@@ -136,8 +136,8 @@ static void work(void *user)
     lade_compressor_destroy(p->env, compressor);
 }
 
-lade_status lade_store_inputs(lade_store *store, const lade_pack_contents *contents,
-                              uint64_t total_bytes, lade_error *err)
+lade_status lade_pack_store_inputs(lade_pack_store *store, const lade_pack_contents *contents,
+                                   uint64_t total_bytes, lade_error *err)
 {
     const lade_os *os = store->output->os;
     size_t workers = lade_pack_workers(os, contents->jobs);

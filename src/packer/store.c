@@ -2,49 +2,48 @@
 
 enum { PENDING_MAX = 1 << 19, COMPARED_AT_ONCE = 1 << 14 };
 
-lade_status lade_store_begin(lade_store *store, lade_output *output, const lade_pak_sealer *sealer,
-                             const lade_pack_contents *contents, lade_error *err)
+lade_status lade_pack_store_begin(lade_pack_store *store, lade_output *output,
+                                  const lade_pak_sealer *sealer, const lade_pack_contents *contents,
+                                  lade_error *err)
 {
     const lade_env *env = output->os->env;
-    size_t count = contents->input_count, slots = 2;
-    while (slots <= count + count / 2)
-        slots *= 2;
-    *store = (lade_store){
+    size_t count = contents->input_count, slots = count + count / 4 + 1;
+    *store = (lade_pack_store){
         .output = output,
         .sealer = sealer,
         .inputs = contents->inputs,
         .pending = lade_alloc(env, PENDING_MAX),
         .pending_size = LADE_PAK_HEADER_SIZE,
-        .placements = lade_alloc_zeroed(env, count, sizeof(lade_placement) + sealer->check_size),
+        .files = lade_alloc_zeroed(env, count, sizeof(lade_stored_file) + sealer->check_size),
         .originals = lade_alloc_zeroed(env, slots, sizeof *store->originals),
-        .originals_mask = slots - 1,
+        .original_slots = slots,
     };
     for (size_t i = 0; i < LADE_PAK_DEPTH_MAX; i++)
         store->tables[i].rows.env = env;
-    if (!store->pending || !store->placements || !store->originals)
+    if (!store->pending || !store->files || !store->originals)
         return lade_fail_memory(err);
     memset(store->pending, 0, LADE_PAK_HEADER_SIZE);
     return LADE_OK;
 }
 
-void lade_store_end(lade_store *store)
+void lade_pack_store_end(lade_pack_store *store)
 {
     const lade_env *env = store->output->os->env;
     for (size_t i = 0; i < LADE_PAK_DEPTH_MAX; i++)
         lade_buffer_free(&store->tables[i].rows);
     lade_free(env, store->originals);
-    lade_free(env, store->placements);
+    lade_free(env, store->files);
     lade_free(env, store->pending);
 }
 
-lade_status lade_store_flush(lade_store *store, lade_error *err)
+lade_status lade_pack_store_flush(lade_pack_store *store, lade_error *err)
 {
     size_t size = store->pending_size;
     store->pending_size = 0;
     return lade_output_write(store->output, store->pending, size, err);
 }
 
-static lade_status append(lade_store *store, const void *data, size_t size, lade_error *err)
+static lade_status append(lade_pack_store *store, const void *data, size_t size, lade_error *err)
 {
     for (const uint8_t *next = data; size;) {
         size_t room = PENDING_MAX - store->pending_size, taken = size < room ? size : room;
@@ -52,15 +51,15 @@ static lade_status append(lade_store *store, const void *data, size_t size, lade
         store->pending_size += taken;
         next += taken;
         size -= taken;
-        lade_status status = taken == room ? lade_store_flush(store, err) : LADE_OK;
+        lade_status status = taken == room ? lade_pack_store_flush(store, err) : LADE_OK;
         if (status)
             return status;
     }
     return LADE_OK;
 }
 
-lade_status lade_store_add_block(uint8_t *check, lade_store *store, lade_buffer *block,
-                                 lade_error *err)
+lade_status lade_pack_store_add_block(uint8_t *check, lade_pack_store *store, lade_buffer *block,
+                                      lade_error *err)
 {
     if (!lade_buffer_extend(block, 0)) /* it has failed, or an empty one has no address yet */
         return lade_fail_memory(err);
@@ -71,8 +70,8 @@ lade_status lade_store_add_block(uint8_t *check, lade_store *store, lade_buffer 
     return append(store, block->data, block->size, err);
 }
 
-static lade_status read_back(uint8_t *out, const lade_store *store, uint64_t offset, size_t size,
-                             lade_error *err)
+static lade_status read_back(uint8_t *out, const lade_pack_store *store, uint64_t offset,
+                             size_t size, lade_error *err)
 {
     uint64_t written = store->output->size;
     size_t from_file = offset >= written         ? 0
@@ -84,18 +83,18 @@ static lade_status read_back(uint8_t *out, const lade_store *store, uint64_t off
 }
 
 /* Equal stored bytes under an equal check decode to equal files, whatever collides in a hash. */
-static lade_status compare_files(bool *equal, const lade_store *store, size_t left, size_t right,
-                                 lade_error *err)
+static lade_status compare_files(bool *equal, const lade_pack_store *store, size_t left,
+                                 size_t right, lade_error *err)
 {
-    const lade_placement *a = lade_store_placement(store, left);
-    const lade_placement *b = lade_store_placement(store, right);
+    const lade_stored_file *a = lade_pack_store_file(store, left);
+    const lade_stored_file *b = lade_pack_store_file(store, right);
+    uint64_t total = store->inputs[left].stored;
     *equal = memcmp(a->check, b->check, store->sealer->check_size) == 0 &&
-             a->stored_size == b->stored_size &&
+             total == store->inputs[right].stored &&
              store->inputs[left].size == store->inputs[right].size;
-    for (uint64_t at = 0; *equal && at < a->stored_size; at += COMPARED_AT_ONCE) {
+    for (uint64_t at = 0; *equal && at < total; at += COMPARED_AT_ONCE) {
         uint8_t ours[COMPARED_AT_ONCE], theirs[COMPARED_AT_ONCE];
-        size_t size =
-            a->stored_size - at < sizeof ours ? (size_t)(a->stored_size - at) : sizeof ours;
+        size_t size = total - at < sizeof ours ? (size_t)(total - at) : sizeof ours;
         lade_status status = read_back(ours, store, a->offset + at, size, err);
         if (!status)
             status = read_back(theirs, store, b->offset + at, size, err);
@@ -106,7 +105,7 @@ static lade_status compare_files(bool *equal, const lade_store *store, size_t le
     return LADE_OK;
 }
 
-static lade_status take_back(lade_store *store, uint64_t position, lade_error *err)
+static lade_status take_back(lade_pack_store *store, uint64_t position, lade_error *err)
 {
     bool written = position < store->output->size;
     store->pending_size = written ? 0 : (size_t)(position - store->output->size);
@@ -114,21 +113,20 @@ static lade_status take_back(lade_store *store, uint64_t position, lade_error *e
 }
 
 /* A file is known to be a duplicate only once it is all there, and is then taken back. */
-static lade_status finish_file(lade_store *store, size_t input, const uint8_t *check,
+static lade_status finish_file(lade_pack_store *store, size_t input, const uint8_t *check,
                                lade_error *err)
 {
-    lade_placement *placed = lade_store_placement(store, input);
+    lade_stored_file *placed = lade_pack_store_file(store, input);
     placed->offset = store->file_start;
-    placed->stored_size = lade_store_position(store) - store->file_start;
+    store->inputs[input].stored = lade_pack_store_position(store) - store->file_start;
     memcpy(placed->check, check, store->sealer->check_size);
     store->chunks_added = 0;
 
     lade_cursor digest = {check, 4, false};
     for (size_t i = lade_cursor_u32(&digest);; i++) {
-        uint32_t *slot = &store->originals[i & store->originals_mask];
+        uint32_t *slot = &store->originals[i % store->original_slots];
         if (!*slot) {
             *slot = (uint32_t)input + 1;
-            store->inputs[input].stored = placed->stored_size;
             return LADE_OK;
         }
         bool equal;
@@ -136,8 +134,8 @@ static lade_status finish_file(lade_store *store, size_t input, const uint8_t *c
         if (status)
             return status;
         if (equal) {
-            placed->offset = lade_store_placement(store, *slot - 1)->offset;
-            store->inputs[input].duplicate = true;
+            placed->original = *slot - 1;
+            store->inputs[input].stored = 0;
             return take_back(store, store->file_start, err);
         }
     }
@@ -145,17 +143,17 @@ static lade_status finish_file(lade_store *store, size_t input, const uint8_t *c
 
 /* Lists the block just added in the lowest table. A table that is thereby complete is added and
  * listed in its turn, and `check` becomes its check. */
-static lade_status add_rows(lade_store *store, uint8_t *check, unsigned depth, bool is_last,
+static lade_status add_rows(lade_pack_store *store, uint8_t *check, unsigned depth, bool is_last,
                             lade_error *err)
 {
     size_t check_size = store->sealer->check_size;
     for (unsigned level = 0; level < depth; level++) {
         lade_buffer *rows = &store->tables[level].rows;
-        lade_buffer_add_le(rows, lade_store_position(store) - store->tables[level].start, 8);
+        lade_buffer_add_le(rows, lade_pack_store_position(store) - store->tables[level].start, 8);
         lade_buffer_add(rows, check, check_size);
         if (!is_last && rows->size < LADE_PAK_FAN_OUT * (8 + check_size))
             return rows->failed ? lade_fail_memory(err) : LADE_OK;
-        lade_status status = lade_store_add_block(check, store, rows, err);
+        lade_status status = lade_pack_store_add_block(check, store, rows, err);
         if (status)
             return status;
         lade_buffer_cut(rows, 0);
@@ -163,15 +161,15 @@ static lade_status add_rows(lade_store *store, uint8_t *check, unsigned depth, b
     return LADE_OK;
 }
 
-lade_status lade_store_add_chunk(lade_store *store, size_t input, const void *stored, size_t size,
-                                 const uint8_t *check, lade_error *err)
+lade_status lade_pack_store_add_chunk(lade_pack_store *store, size_t input, const void *stored,
+                                      size_t size, const uint8_t *check, lade_error *err)
 {
     uint64_t file_size = store->inputs[input].size;
     unsigned depth = lade_pak_depth(file_size);
     if (!store->chunks_added)
-        store->file_start = lade_store_position(store);
+        store->file_start = lade_pack_store_position(store);
     for (unsigned level = 0; level < depth && !store->tables[level].rows.size; level++)
-        store->tables[level].start = lade_store_position(store);
+        store->tables[level].start = lade_pack_store_position(store);
     bool is_last = ++store->chunks_added == lade_pak_chunk_count(file_size);
 
     uint8_t top[LADE_PAK_CHECK_MAX];

@@ -31,7 +31,6 @@ static lade_status describe(lade_pak_info *info, const lade_pack_contents *conte
                              input->path);
         info->total_bytes += input->size;
         input->stored = 0;
-        input->duplicate = false;
     }
     return LADE_OK;
 }
@@ -41,7 +40,7 @@ static int compare_records(const void *left, const void *right)
     return strcmp(((const lade_pack_record *)left)->tag, ((const lade_pack_record *)right)->tag);
 }
 
-static lade_status write_records(lade_pak_header *header, lade_store *store,
+static lade_status write_records(lade_pak_header *header, lade_pack_store *store,
                                  const lade_pack_contents *contents, lade_error *err)
 {
     const lade_env *env = store->output->os->env;
@@ -61,23 +60,23 @@ static lade_status write_records(lade_pak_header *header, lade_store *store,
         lade_buffer_add(&block, sorted[i].data, sorted[i].size);
     }
     header->records_size = block.size;
-    lade_status status = lade_store_add_block(header->records_check, store, &block, err);
+    lade_status status = lade_pack_store_add_block(header->records_check, store, &block, err);
     lade_buffer_free(&block);
     lade_free(env, sorted);
     return status;
 }
 
-static lade_status write_parts(lade_pak_header *header, lade_store *store,
+static lade_status write_parts(lade_pak_header *header, lade_pack_store *store,
                                const lade_pack_contents *contents, lade_error *err)
 {
-    lade_status status = lade_store_inputs(store, contents, header->info.total_bytes, err);
-    header->data_size = lade_store_position(store) - LADE_PAK_HEADER_SIZE;
+    lade_status status = lade_pack_store_inputs(store, contents, header->info.total_bytes, err);
+    header->data_size = lade_pack_store_position(store) - LADE_PAK_HEADER_SIZE;
     if (!status)
         status = write_records(header, store, contents, err);
     if (!status)
         status = lade_write_index(header, store, contents->input_count, err);
     if (!status)
-        status = lade_store_flush(store, err);
+        status = lade_pack_store_flush(store, err);
     if (status)
         return status;
     header->info.pack_bytes = store->output->size;
@@ -98,11 +97,11 @@ lade_status lade_pack_write(lade_output *output, const lade_pack_contents *conte
         status = lade_pak_sealer_init(&sealer, contents->key, contents->signing_key != NULL, err);
     if (status)
         return status;
-    lade_store store;
-    status = lade_store_begin(&store, output, &sealer, contents, err);
+    lade_pack_store store;
+    status = lade_pack_store_begin(&store, output, &sealer, contents, err);
     if (!status)
         status = write_parts(&header, &store, contents, err);
-    lade_store_end(&store);
+    lade_pack_store_end(&store);
     lade_pak_sealer_wipe(&sealer);
     return status;
 }

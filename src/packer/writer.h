@@ -10,10 +10,9 @@ typedef struct lade_pack_input {
     const char *path;      /* normal */
     uint64_t size;         /* any other size at writing is LADE_CHANGED */
     const void *bytes;     /* the contents if they are in memory, else NULL */
-    uint64_t scanned_hash; /* with `scanned`: lade_hash64 of the file, or else LADE_CHANGED */
-    uint64_t stored;       /* out: the bytes that it added to the pack */
-    bool scanned;
-    bool duplicate; /* out: it shares an earlier file's bytes, so `stored` is 0 */
+    uint64_t scanned_hash; /* unless 0: lade_hash64 of the file, or else LADE_CHANGED */
+    uint64_t
+        stored; /* out: the bytes that it added to the pack; 0 if it shares an earlier file's */
 } lade_pack_input;
 
 typedef struct lade_pack_record {

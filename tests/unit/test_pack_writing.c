@@ -93,8 +93,8 @@ static void equal_files_are_stored_once(void **state)
         lade_pak_keys keys = test_pack_flavour(&pack, (int)i / 2);
         test_pack_write(*state, &pack, "data.pak");
         const lade_pack_input *inputs = pack.contents.inputs;
-        assert_true(!inputs[1].duplicate && inputs[1].stored >= size);
-        assert_true(inputs[2].duplicate && inputs[2].stored == 0);
+        assert_true(inputs[1].stored >= size);
+        assert_true(inputs[2].stored == 0);
         lade_source *source;
         assert_ok(test_pack_open(&source, *state, "data.pak", &keys, &err));
         assert_in_range(lade_pack_source_info(source)->pack_bytes, 2 * size, 2 * size + 4096);
@@ -147,10 +147,8 @@ static void make_loose_files(fixture *f)
         size_t size = i ? 2 * LADE_PAK_CHUNK + 1 : 3000;
         const uint8_t *bytes = test_pack_add(&pack, paths[i], size, FILL_NOISE, 0);
         fixture_write(f, paths[i], bytes, size);
-        loose[i] = (lade_pack_input){.path = paths[i],
-                                     .size = size,
-                                     .scanned = true,
-                                     .scanned_hash = lade_hash64(bytes, size)};
+        loose[i] = (lade_pack_input){
+            .path = paths[i], .size = size, .scanned_hash = lade_hash64(bytes, size)};
     }
     test_pack_free(&pack);
     static const lade_pack_record record = {"tag", "value", 5};
