@@ -1,5 +1,7 @@
 #include "formats/syntax.h"
 
+#include "base/slips.h"
+
 lade_status lade_syntax_start(lade_syntax *out, size_t *bad_offset, lade_arena *arena,
                               const char *text, size_t size, lade_error *err)
 {
@@ -63,21 +65,14 @@ static const char *name_of_next(const lade_syntax *in)
     static const char *const names[][2] = {
         {"\n", "the end of the line"},
         {"\r\n", "the end of the line"},
-        {"\r", "a carriage return with no line feed"},
+        {"\r", "a carriage return with no line feed; save the file with LF or CRLF line ends"},
         {" ", "a space"},
         {"\t", "a tab"},
-        {"\xC2\xA0", "a no-break space; type a plain one"},
-        {"\xEF\xBB\xBF", "a byte order mark; delete it"},
-        {"\xE2\x80\x9C", "a curly quote; type a straight one"},
-        {"\xE2\x80\x9D", "a curly quote; type a straight one"},
-        {"\xE2\x80\x98", "a curly quote; type a straight one"},
-        {"\xE2\x80\x99", "a curly quote; type a straight one"},
-        {"<<<<<<<", "a merge conflict; resolve it"},
     };
     for (size_t i = 0; i < LADE_COUNT(names); i++)
         if (lade_syntax_sees(in, names[i][0]))
             return names[i][1];
-    return in->at == in->end ? "the end of the file" : NULL;
+    return in->at == in->end ? "the end of the file" : lade_slip_at(in->at, in->end);
 }
 
 lade_status lade_syntax_expected(lade_syntax *in, const char *wanted)

@@ -96,6 +96,8 @@ static const char *fix_for(lade_status status, const lade_edge *edge)
                    : LADE_ESCAPE_FIX;
     if (status == LADE_CYCLE && edge->to)
         return "move what these files share into one that names none of them";
+    if (lade_utf8_valid_prefix(edge->authored, strlen(edge->authored)) < strlen(edge->authored))
+        return "this file may be Latin-1 or Windows-1252; save it as UTF-8";
     if (status == LADE_NOT_PORTABLE || status == LADE_BAD_ADDRESS)
         return "write a relative path, lunco://PATH or twin://NAME/PATH; if another program "
                "resolves it, list it in [pack] external";

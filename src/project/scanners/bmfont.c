@@ -51,6 +51,9 @@ static lade_status scan_page_line(lade_scan *scan, const char *text, const char 
         if (quoted && *last != '"')
             return lade_scan_malformed(scan, (size_t)(value - text), "this quote is never closed",
                                        NULL);
+        lade_status status;
+        if (lade_scan_slips(&status, scan, text, at, quoted ? value : last))
+            return status;
         at = last + quoted;
         if (!lade_spells(key, (size_t)(equals - key), "file"))
             continue;
@@ -72,6 +75,8 @@ static lade_status scan_text(lade_scan *scan, const char *text, size_t size)
         const char *line_end = lade_line_end(at, end);
         if (lade_starts_with(at, "page") && lade_is_blank(at[strlen("page")]))
             status = scan_page_line(scan, text, at, line_end);
+        else
+            lade_scan_slips(&status, scan, text, at, at + strcspn(at, " \t\r\n"));
         for (at = line_end; lade_is_space(*at);)
             at++;
     }

@@ -1,6 +1,6 @@
 #include "project/scanners/common.h"
 
-enum { SNIFFED_BYTES = 512 };
+#include "base/slips.h"
 
 lade_status lade_refer(lade_scan *scan, lade_reference reference)
 {
@@ -50,6 +50,37 @@ lade_status lade_scan_too_deep(lade_scan *scan, size_t offset, const char *thing
     return lade_scan_parse_failed(scan, offset, &cause);
 }
 
+bool lade_scan_slips(lade_status *status, lade_scan *scan, const char *text, const char *from,
+                     const char *to)
+{
+    const char *slip = lade_slip_find(from, to);
+    *status = LADE_OK;
+    if (!slip)
+        return false;
+    lade_error cause;
+    lade_error_set(&cause, LADE_MALFORMED, "found %s", lade_slip_at(slip, to));
+    *status = lade_scan_parse_failed(scan, (size_t)(slip - text), &cause);
+    return true;
+}
+
+bool lade_scan_slip_at(lade_status *status, lade_scan *scan, const char *text, const char *at,
+                       const char *end)
+{
+    return lade_scan_slips(status, scan, text, at, lade_slip_at(at, end) ? end : at);
+}
+
+const char *lade_narrow_start(char room[LADE_SNIFFED_BYTES], const char *text, size_t size)
+{
+    if (!lade_text_wide_encoding(text, size))
+        return text;
+    size_t length = 0;
+    for (size_t i = 0; i < size && length < LADE_SNIFFED_BYTES - 1; i++)
+        if (text[i] && (uint8_t)text[i] < 0x80)
+            room[length++] = text[i];
+    room[length] = '\0';
+    return room;
+}
+
 bool lade_scan_is_text(lade_status *status, lade_scan *scan, const char *text, size_t size)
 {
     *status = LADE_OK;
@@ -57,7 +88,7 @@ bool lade_scan_is_text(lade_status *status, lade_scan *scan, const char *text, s
     bool wide = lade_text_wide_encoding(text, size) &&
                 ((uint8_t)(text[0] | text[1]) >= '\t' || !(text[0] | text[1]));
     if (!wide)
-        return !memchr(text, '\0', size < SNIFFED_BYTES ? size : SNIFFED_BYTES);
+        return !memchr(text, '\0', size < LADE_SNIFFED_BYTES ? size : LADE_SNIFFED_BYTES);
     lade_error cause;
     if (lade_text_check(text, size, NULL, &cause))
         *status = lade_scan_parse_failed(scan, 0, &cause);
@@ -75,7 +106,9 @@ const char *lade_line_end(const char *at, const char *end)
 
 const char *lade_first_word(const char *text, size_t size)
 {
-    const char *at = text + lade_text_bom_size(text, size);
+    const char *at = text;
+    for (size_t mark; (mark = lade_text_bom_size(at, size - (size_t)(at - text)));)
+        at += mark;
     while (lade_is_space(*at))
         at++;
     return at;

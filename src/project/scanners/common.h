@@ -28,6 +28,20 @@ static inline lade_status lade_scan_malformed(lade_scan *scan, size_t offset, co
 /* Reports that `things` nest past the limit. */
 lade_status lade_scan_too_deep(lade_scan *scan, size_t offset, const char *things);
 
+/* Reports the first slip in [from, to), a part of `text` where only syntax belongs: it would hide a
+ * reference. False, with `*status` LADE_OK, if there is none. */
+bool lade_scan_slips(lade_status *status, lade_scan *scan, const char *text, const char *from,
+                     const char *to);
+
+/* The same for one that starts exactly at `at`. */
+bool lade_scan_slip_at(lade_status *status, lade_scan *scan, const char *text, const char *at,
+                       const char *end);
+
+enum { LADE_SNIFFED_BYTES = 512 };
+
+/* `text` itself; but of UTF-16 or UTF-32 the ASCII at its start, in `room`, to tell its format by. */
+const char *lade_narrow_start(char room[LADE_SNIFFED_BYTES], const char *text, size_t size);
+
 /* Whether a format that takes any 8-bit encoding can read this. If not, `*status` is what its
  * scanner should return: UTF-16 has been reported, and a binary file belongs to another format
  * with the same extension. */
@@ -57,7 +71,7 @@ static inline bool lade_spells(const char *text, size_t length, const char *word
 /* The first CR or LF at or after `at`, or `end`. */
 const char *lade_line_end(const char *at, const char *end);
 
-/* What follows any byte order mark and white space. */
+/* What follows any byte order marks and white space. */
 const char *lade_first_word(const char *text, size_t size);
 
 #endif

@@ -132,6 +132,9 @@ static lade_status scan_tokens(lua_scan *lua, const char *at, const char *end)
                                        *token.start == '-' ? "this comment is never closed"
                                                            : "this string is never closed",
                                        NULL);
+        if (token.type == LADE_LUA_OTHER &&
+            lade_scan_slip_at(&status, lua->scan, lua->text, token.start, end))
+            break;
         lade_lua_token next = lade_lua_token_at(token.start + token.length, end);
         if (token.type == LADE_LUA_STRING)
             status = scan_string(lua, token, next);

@@ -20,7 +20,8 @@ static const char *root_name(const char *at)
 
 lade_status lade_scan_xml(lade_scan *scan, const char *text, size_t size)
 {
-    const char *name = root_name(text);
+    char room[LADE_SNIFFED_BYTES];
+    const char *name = root_name(lade_narrow_start(room, text, size));
     for (size_t i = 0; name && i < LADE_COUNT(formats); i++)
         if (lade_spells(name, strcspn(name, " \t\r\n/>"), formats[i].root))
             return formats[i].scan(scan, text, size);

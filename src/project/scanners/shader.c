@@ -49,10 +49,12 @@ lade_status lade_scan_shader_include(lade_scan *scan, const char *text, const ch
                                      const char *end)
 {
     const char *quote = lade_shader_directive(hash, end, "include");
-    if (!quote || (*quote != '"' && *quote != '<'))
-        return LADE_OK;
+    lade_status status = LADE_OK;
+    if (!quote || lade_scan_slip_at(&status, scan, text, quote, end) ||
+        (*quote != '"' && *quote != '<'))
+        return status;
     lade_reference reference;
-    lade_status status = lade_shader_reference(&reference, scan, text, quote);
+    status = lade_shader_reference(&reference, scan, text, quote);
     if (status || !reference.path)
         return status;
     const char *document = lade_scan_path(scan);
@@ -62,6 +64,14 @@ lade_status lade_scan_shader_include(lade_scan *scan, const char *text, const ch
     if (!lade_path_has_extension(document, "hlsl hlsli fx fxh"))
         reference.flags |= LADE_REFERENCE_LITERAL_BACKSLASH;
     return lade_refer(scan, reference);
+}
+
+/* Whether nothing but blanks and bytes outside ASCII stands before an include. */
+static bool indents_directive(const char *at, const char *end)
+{
+    while (lade_is_blank(*at) || (uint8_t)*at >= 0x80)
+        at++;
+    return *at == '#' && lade_shader_directive(at, end, "include");
 }
 
 /* Skips one line, with any that comments or backslashes join to it. */
@@ -91,6 +101,8 @@ lade_status lade_scan_shader(lade_scan *scan, const char *text, size_t size)
         at = skip_blanks(at, end);
         if (*at == '#')
             status = lade_scan_shader_include(scan, text, at, end);
+        else if (indents_directive(at, end))
+            lade_scan_slip_at(&status, scan, text, at, end);
     }
     return status;
 }

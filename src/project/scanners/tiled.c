@@ -40,11 +40,11 @@ static lade_status visit_element(lade_scan *scan, lade_xml_element *element, voi
 /* `.tsx` is also TypeScript, and `.tx` a renderer's texture. */
 static bool belongs_to_tiled(const char *path, const char *text, size_t size)
 {
-    const char *first = lade_first_word(text, size);
     if (lade_path_has_extension(path, "tmx"))
         return true;
-    if (lade_text_wide_encoding(text, size))
-        return memchr(text, '<', size < 4 ? size : 4);
+    char room[LADE_SNIFFED_BYTES];
+    const char *start = lade_narrow_start(room, text, size);
+    const char *first = lade_first_word(start, start == text ? size : strlen(start));
     return lade_starts_with(first, "<?") || lade_starts_with(first, "<!") ||
            lade_starts_with(first, "<tileset") || lade_starts_with(first, "<template");
 }

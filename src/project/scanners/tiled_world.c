@@ -47,7 +47,8 @@ lade_status lade_scan_tiled_world(lade_scan *scan, const char *text, size_t size
     lade_status status;
     if (!lade_scan_is_text(&status, scan, text, size))
         return status;
-    if (*lade_first_word(text, size) != '{') /* simulators keep XML in `.world` files */
+    char first = *lade_first_word(text, size);
+    if (first != '{' && first != '/') /* simulators keep XML in `.world` files */
         return LADE_OK;
     return lade_json_walk(scan, text, size, lade_visit_tiled_world);
 }

@@ -175,7 +175,11 @@ static lade_status scan_mtl_statement(const wavefront *file, span keyword)
         lade_starts_with_any_case(keyword.start, "map_") && !is_one_of(keyword, "map_aat");
     if (!is_map && !is_one_of(keyword, "bump disp decal refl norm"))
         return LADE_OK;
-    return refer(file, name_at(skip_options(keyword.end), before_option), "texture");
+    lade_status status;
+    const char *name = skip_options(keyword.end);
+    return lade_scan_slips(&status, file->scan, file->text, keyword.end, name)
+               ? status
+               : refer(file, name_at(name, before_option), "texture");
 }
 
 static const char *next_statement(const char *at, const char *end)
@@ -198,9 +202,13 @@ static lade_status scan_statements(lade_scan *scan, const char *text, size_t siz
     wavefront file = {scan, text};
     const char *end = text + size;
     for (const char *at = lade_first_word(text, size); !status && at < end;
-         at = next_statement(at, end))
-        if (*at != 'v' && *at != 'f') /* nearly every line of a model */
-            status = scan_statement(&file, word_at(at));
+         at = next_statement(at, end)) {
+        if (*at == 'v' || *at == 'f' || *at == '#') /* nearly every line of a model */
+            continue;
+        span keyword = word_at(at);
+        if (!lade_scan_slips(&status, scan, text, keyword.start, keyword.end))
+            status = scan_statement(&file, keyword);
+    }
     return status;
 }
 

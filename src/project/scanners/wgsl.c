@@ -38,6 +38,11 @@ static lade_status scan_directive(wgsl_scan *wgsl)
         wgsl->at = lade_line_end(argument, wgsl->end);
         return scan_bevy_import(wgsl, argument);
     }
+    lade_status status;
+    if (argument && lade_scan_slip_at(&status, wgsl->scan, wgsl->text, argument, wgsl->end)) {
+        wgsl->at = lade_line_end(argument, wgsl->end);
+        return status;
+    }
     bool is_line = argument || lade_shader_directive(hash, wgsl->end, "include") ||
                    lade_shader_directive(hash, wgsl->end, "define_import_path");
     wgsl->at = is_line ? lade_line_end(hash, wgsl->end) : hash + 1;

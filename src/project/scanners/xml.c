@@ -1,6 +1,7 @@
 #include "project/scanners/xml.h"
 
 #include "base/array.h"
+#include "base/slips.h"
 
 #include <expat.h>
 
@@ -112,6 +113,9 @@ static lade_status report_failure(const xml_walk *walk, size_t size)
 {
     enum XML_Error code = XML_GetErrorCode(walk->parser);
     size_t offset = current_offset(walk), bad_offset;
+    const char *at = walk->text + offset, *end = walk->text + size;
+    /* Of a merge conflict's marker, expat takes the first `<` for a tag's. */
+    const char *slip = lade_slip_at(at - (offset && at[-1] == '<'), end);
     lade_error cause;
     if (code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
         lade_error_set(&cause, LADE_LIMIT, "its entities expand to far more than the file's size");
@@ -120,7 +124,8 @@ static lade_status report_failure(const xml_walk *walk, size_t size)
     else if (code == XML_ERROR_UNKNOWN_ENCODING)
         lade_error_set(&cause, LADE_MALFORMED, "this encoding is not read; save it as UTF-8");
     else if (!lade_text_check(walk->text, size, &bad_offset, &cause) || bad_offset > offset)
-        lade_error_set(&cause, LADE_MALFORMED, "the XML does not parse: %s", XML_ErrorString(code));
+        lade_error_set(&cause, LADE_MALFORMED, "the XML does not parse: %s%s", slip ? "found " : "",
+                       slip ? slip : XML_ErrorString(code));
     return lade_scan_parse_failed(walk->scan, offset, &cause);
 }
 

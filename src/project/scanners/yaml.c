@@ -1,5 +1,7 @@
 /* YAML manifests, from libyaml's events: any string value may name a file. */
 #include "base/array.h"
+#include "base/slips.h"
+#include "graph/asset_names.h"
 #include "project/scanners/manifest.h"
 
 #include <yaml.h>
@@ -71,12 +73,52 @@ static bool is_string(const yaml_event_t *event)
             strspn(text, "+-.0123456789") < length);
 }
 
+/* Whether `text` is a file's name between curly quotes. */
+static bool is_in_curly_quotes(char *text, size_t length)
+{
+    enum { QUOTE = sizeof "\xE2\x80\x9C" - 1 };
+    char *end = text + length;
+    if (length < 2 * (size_t)QUOTE || *text != '\xE2' || !lade_slip_at(end - QUOTE, end))
+        return false;
+    char kept = end[-QUOTE];
+    end[-QUOTE] = '\0';
+    bool is_name = lade_looks_like_file(text + QUOTE);
+    end[-QUOTE] = kept;
+    return is_name;
+}
+
+/* To YAML a curly quote or a no-break space is text like any other. So one is a slip only before a
+ * key, or where it hides the file that a key such as `image` names. */
+static lade_status check_plain_text(yaml_scan *yaml, const yaml_event_t *event)
+{
+    const collection *holder = innermost(yaml);
+    char *text = (char *)event->data.scalar.value, *colon = strstr(text, ":\xC2\xA0");
+    const char *slip = NULL;
+    if (holder->at_key ? lade_starts_with(text, "\xC2\xA0")
+                       : is_in_curly_quotes(text, event->data.scalar.length) &&
+                             lade_is_reference_key(yaml->scan, holder->key)) {
+        slip = text;
+    } else if (colon) {
+        *colon = '\0';
+        slip = lade_is_reference_key(yaml->scan, text) ? colon + 1 : NULL;
+        *colon = ':';
+    }
+    lade_status status = LADE_OK;
+    if (slip)
+        lade_scan_slip_at(&status, yaml->scan, yaml->text,
+                          yaml->text + offset_of(yaml, event->start_mark) + (slip - text),
+                          yaml->text + yaml->size);
+    return status;
+}
+
 static lade_status on_scalar(yaml_scan *yaml, const yaml_event_t *event)
 {
     const char *text = (const char *)event->data.scalar.value;
     collection *holder = innermost(yaml);
     lade_status status =
         define_anchor(yaml, event->data.scalar.anchor, is_string(event) ? text : "");
+    if (!status && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+        status = check_plain_text(yaml, event);
     if (!status && holder->at_key) {
         holder->key = lade_arena_string(lade_scan_arena(yaml->scan), text);
         status = holder->key ? LADE_OK : LADE_NO_MEMORY;
@@ -167,6 +209,11 @@ static lade_status report_failure(yaml_scan *yaml, const yaml_parser_t *parser)
     size_t offset = parser->error == YAML_READER_ERROR
                         ? lade_text_bom_size(yaml->text, yaml->size) + parser->problem_offset
                         : offset_of(yaml, parser->problem_mark);
+    lade_status status;
+    size_t start = parser->context ? offset_of(yaml, parser->context_mark) : offset;
+    if (lade_scan_slip_at(&status, yaml->scan, yaml->text, yaml->text + start,
+                          yaml->text + yaml->size))
+        return status;
     lade_error cause;
     if (parser->context && parser->context_mark.line != parser->problem_mark.line)
         lade_error_set(&cause, LADE_MALFORMED, "%s %s that starts on line %zu", parser->problem,
