@@ -43,7 +43,7 @@ lade_status lade_diagnostics_add_at(lade_diagnostics *list, const lade_diagnosti
     char excerpt[2 * EXCERPT_REACH + 1] = "";
     if (!lade_text_wide_encoding(text, document->size))
         memcpy(excerpt, text + start, end - start);
-    lade_locator within = {.text = excerpt, .size = end - start};
+    lade_locator within = {.text = excerpt, .size = strlen(excerpt)};
     lade_diagnostic placed = *diagnostic;
     placed.line = place.line;
     placed.column = place.column;

@@ -1,5 +1,7 @@
 #include "base/status.h"
 
+#include "base/text.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -57,23 +59,44 @@ const char *lade_version(void)
     return LADE_VERSION;
 }
 
+/* A message may quote a name that is not UTF-8, whose stray bytes become `\xNN`. One that is too
+ * long ends in "..." after a whole character. */
+static void copy_as_utf8(char *out, size_t capacity, const char *text)
+{
+    size_t length = strlen(text);
+    if (length < capacity && lade_utf8_valid_prefix(text, length) == length) {
+        memcpy(out, text, length + 1);
+        return;
+    }
+    size_t used = 0, before_dots = 0;
+    while (*text) {
+        char escape[sizeof "\\xFF"];
+        size_t whole = lade_utf8_character_length(text);
+        size_t size =
+            whole ? whole : (size_t)snprintf(escape, sizeof escape, "\\x%02X", (uint8_t)*text);
+        if (used + size >= capacity) {
+            memcpy(out + before_dots, "...", sizeof "...");
+            return;
+        }
+        memcpy(out + used, whole ? text : escape, size);
+        used += size;
+        text += whole ? whole : 1;
+        before_dots = used + sizeof "..." <= capacity ? used : before_dots;
+    }
+    out[used] = '\0';
+}
+
 void lade_error_vset(lade_error *err, lade_status status, const char *format, va_list arguments)
 {
     if (!err)
         return;
-    char text[sizeof err->message];
+    char text[sizeof err->message + 4]; /* a character more, so that a cut is seen */
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the caller started it */
     int length = vsnprintf(text, sizeof text, format, arguments);
     if (length < 0)
         text[0] = '\0';
-    if (length >= (int)sizeof text) {
-        size_t end = sizeof text - sizeof "...";
-        while (end && ((unsigned char)text[end] & 0xC0) == 0x80) /* keep whole characters */
-            end--;
-        memcpy(text + end, "...", sizeof "...");
-    }
     err->status = status;
-    memcpy(err->message, text, strlen(text) + 1);
+    copy_as_utf8(err->message, sizeof err->message, text);
 }
 
 void lade_error_set(lade_error *err, lade_status status, const char *format, ...)
