@@ -1,0 +1,17 @@
+# Each targets/NAME.c is a libFuzzer program, fuzz_NAME. Only clang links them: see `./dev fuzz`.
+lade_sources(support_sources fuzz/support)
+add_library(lade_fuzz_support STATIC ${support_sources})
+lade_product_target(lade_fuzz_support)
+target_include_directories(lade_fuzz_support PUBLIC .)
+target_link_libraries(lade_fuzz_support PUBLIC lade_tools)
+
+add_custom_target(fuzz)
+file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
+foreach(file IN LISTS targets)
+    get_filename_component(name ${file} NAME_WE)
+    add_executable(fuzz_${name} ${file})
+    lade_product_target(fuzz_${name})
+    target_link_libraries(fuzz_${name} PRIVATE lade_fuzz_support)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer LINKER:--as-needed)
+    add_dependencies(fuzz fuzz_${name})
+endforeach()
