@@ -1,5 +1,6 @@
 #include "address/uri.h"
 
+#include "address/url.h"
 #include "base/text.h"
 
 static bool is_slash(char c)
@@ -59,12 +60,7 @@ lade_status lade_address_parse(lade_address *out, const char *text, lade_error *
 
 void lade_add_logical_name(lade_buffer *out, const char *display_name)
 {
-    for (const char *c = display_name; *c; c++) {
-        if (lade_is_letter(*c) || lade_is_digit(*c) || strchr("._-", *c))
-            lade_buffer_add(out, c, 1);
-        else
-            lade_buffer_add_format(out, "%%%02X", (uint8_t)*c);
-    }
+    lade_add_percent_encoded(out, display_name, "._-");
 }
 
 static bool has_drive(const char *text)
@@ -87,14 +83,9 @@ lade_status lade_file_uri_to_path(lade_buffer *out, const char *uri, lade_error 
 #endif
     if (!lade_is_absolute_path(path))
         return lade_fail(err, LADE_BAD_ADDRESS, "%s is not a whole URI: write file:///PATH", uri);
-    for (; *path; path++) {
-        bool escaped = *path == '%' && lade_hex_digit(path[1]) >= 0 && lade_hex_digit(path[2]) >= 0;
-        int byte = escaped ? lade_hex_digit(path[1]) * 16 + lade_hex_digit(path[2]) : *path;
-        if (!byte)
-            return lade_fail(err, LADE_BAD_ADDRESS, "%s holds a NUL", uri);
-        lade_buffer_add_byte(out, (uint8_t)byte);
-        path += escaped ? 2 : 0;
-    }
+    if (strstr(path, "%00"))
+        return lade_fail(err, LADE_BAD_ADDRESS, "%s holds a NUL", uri);
+    lade_url_add_decoded(out, path);
     return out->failed ? lade_fail_memory(err) : LADE_OK;
 }
 

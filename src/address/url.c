@@ -8,9 +8,11 @@ bool lade_is_url(const char *text)
     return lade_scheme_of(text) == LADE_SCHEME_OTHER;
 }
 
-static bool is_escape(const char *text)
+int lade_percent_escape(const char *text)
 {
-    return text[0] == '%' && lade_hex_digit(text[1]) >= 0 && lade_hex_digit(text[2]) >= 0;
+    int high = *text == '%' ? lade_hex_digit(text[1]) : -1;
+    int low = high >= 0 ? lade_hex_digit(text[2]) : -1;
+    return low >= 0 ? high * 16 + low : -1;
 }
 
 static void add_byte(lade_buffer *out, char byte, const char *kept)
@@ -21,18 +23,18 @@ static void add_byte(lade_buffer *out, char byte, const char *kept)
         lade_buffer_add_format(out, "%%%02X", (uint8_t)byte);
 }
 
-void lade_url_add_encoded(lade_buffer *out, const char *text)
+void lade_add_percent_encoded(lade_buffer *out, const char *text, const char *kept)
 {
     for (; *text; text++)
-        add_byte(out, *text, "._~/-");
+        add_byte(out, *text, kept);
 }
 
 void lade_url_add_decoded(lade_buffer *out, const char *text)
 {
     while (*text) {
-        int byte = is_escape(text) ? lade_hex_digit(text[1]) * 16 + lade_hex_digit(text[2]) : 0;
-        lade_buffer_add_byte(out, (uint8_t)(byte ? byte : *text));
-        text += byte ? 3 : 1;
+        int byte = lade_percent_escape(text);
+        lade_buffer_add_byte(out, (uint8_t)(byte > 0 ? byte : *text));
+        text += byte > 0 ? 3 : 1;
     }
 }
 
@@ -40,7 +42,7 @@ void lade_url_add_decoded(lade_buffer *out, const char *text)
 static void add_as_typed(lade_buffer *out, const char *from, const char *end)
 {
     for (; from < end; from++)
-        add_byte(out, *from, is_escape(from) ? "%" : "._~/-:@!$&'()*+,;=?[]");
+        add_byte(out, *from, lade_percent_escape(from) >= 0 ? "%" : "._~/-:@!$&'()*+,;=?[]");
 }
 
 lade_status lade_url_parse(lade_url *out, const lade_env *env, const char *text, lade_error *err)

@@ -19,8 +19,17 @@ void lade_url_free(lade_url *url);
 /* Whether it is the URL of something on a server, and not an address or a path. */
 bool lade_is_url(const char *text);
 
-/* Adds literal text with each byte outside `A-Za-z0-9._~/-` as %XX. */
-void lade_url_add_encoded(lade_buffer *out, const char *text);
+/* The byte that a %XX at the start of `text` stands for, or -1 if there is none. */
+int lade_percent_escape(const char *text);
+
+/* Adds `text` with each byte as %XX, but for letters, digits and those in `kept`. */
+void lade_add_percent_encoded(lade_buffer *out, const char *text, const char *kept);
+
+/* Adds a literal path as a URL's. */
+static inline void lade_url_add_encoded(lade_buffer *out, const char *path)
+{
+    lade_add_percent_encoded(out, path, "._~/-");
+}
 
 /* Adds `text` with each %XX but %00 undone. */
 void lade_url_add_decoded(lade_buffer *out, const char *text);

@@ -2,6 +2,7 @@
 
 #include "address/path.h"
 #include "address/portable.h"
+#include "address/url.h"
 #include "base/buffer.h"
 #include "datasets/cache.h"
 #include "datasets/fields.h"
@@ -161,9 +162,7 @@ static void add_file_name(lade_buffer *out, const char *url)
     while (name[-1] != '/')
         name--;
     for (; name < end; name++) {
-        int high = *name == '%' ? lade_hex_digit(name[1]) : -1;
-        int low = high >= 0 ? lade_hex_digit(name[2]) : -1;
-        int byte = low >= 0 ? high * 16 + low : 0;
+        int byte = lade_percent_escape(name);
         bool decodes = byte >= ' ' && byte != '/';
         lade_buffer_add_byte(out, decodes ? (uint8_t)byte : (uint8_t)*name);
         name += decodes ? 2 : 0;

@@ -86,8 +86,7 @@ static bool carries_the_file(const lade_transfer *t)
 static bool is_stray_page(const lade_transfer *t, const char *body, size_t size)
 {
     const char *name = t->target->name;
-    if (!t->is_html || lade_path_has_extension(name, "html") ||
-        lade_path_has_extension(name, "htm"))
+    if (!t->is_html || lade_path_has_extension(name, "html htm"))
         return false;
     size_t at = lade_text_bom_size(body, size);
     while (at < size && body[at] && strchr(" \t\r\n", body[at]))

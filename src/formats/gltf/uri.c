@@ -1,5 +1,7 @@
 #include "formats/gltf/gltf.h"
 
+#include "address/url.h"
+
 #include <sodium.h>
 
 /* Returns how many bytes it wrote, which is at most the length of `text`. */
@@ -7,10 +9,9 @@ static size_t unescape(char *out, const char *text)
 {
     size_t size = 0;
     for (; *text; text++) {
-        int high = *text == '%' ? lade_hex_digit(text[1]) : -1;
-        int low = high >= 0 ? lade_hex_digit(text[2]) : -1;
-        out[size++] = (char)(low >= 0 ? high * 16 + low : *text);
-        text += low >= 0 ? 2 : 0;
+        int byte = lade_percent_escape(text);
+        out[size++] = (char)(byte >= 0 ? byte : *text);
+        text += byte >= 0 ? 2 : 0;
     }
     return size;
 }
