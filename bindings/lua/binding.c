@@ -81,11 +81,17 @@ static lade_status own_root(lade_root **out, lua_State *lua, lade_error *err)
                           : LADE_OK;
 }
 
+static bool starts_beside(const char *reference)
+{
+    size_t dots = strspn(reference, ".");
+    return (dots == 1 || dots == 2) && (reference[dots] == '/' || reference[dots] == '\\');
+}
+
 /* Puts in `h->address` what the calling script means by `reference`. */
 static lade_status resolve(held *h, lua_State *lua, const char *reference, lade_error *err)
 {
     const char *document = script_of(lua);
-    if (!document || (strncmp(reference, "./", 2) != 0 && strncmp(reference, "../", 3) != 0)) {
+    if (!document || !starts_beside(reference)) {
         lade_root *root;
         lade_status status = own_root(&root, lua, err);
         if (!status)

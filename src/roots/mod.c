@@ -57,6 +57,10 @@ static lade_status open_archive(lade_source **out, lade_mod_set *set, lade_sourc
     *out = known_archive(root, name, NULL);
     if (*out)
         return LADE_OK;
+    /* A pack vouches for the archives inside it, as it does for its other files. */
+    lade_pak_keys keys = root->mod_keys;
+    if (holder != set->stack->base)
+        keys.public_key = NULL;
     lade_file file = {0};
     lade_source *fresh = NULL;
     lade_status status =
@@ -64,7 +68,7 @@ static lade_status open_archive(lade_source **out, lade_mod_set *set, lade_sourc
     if (!status)
         status = strcmp(extension, "zip") == 0
                      ? lade_zip_source_open(&fresh, &file, name, id, err)
-                     : lade_open_pack_as(&fresh, &file, name, &root->mod_keys, LADE_PAK_TWIN, err);
+                     : lade_open_pack_as(&fresh, &file, name, &keys, LADE_PAK_TWIN, err);
     if (!status)
         *out = known_archive(root, name, fresh);
     lade_source_release(fresh);

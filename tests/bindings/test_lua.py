@@ -25,6 +25,11 @@ class Lua54(support.ProjectTest):
                     "a/x.txt": "a", "b/x.txt": "b"})
         self.assertEqual(self.lua("require 'b.two'"), ["a\tb\ta", "Game\ttwin://Game/c d"])
 
+    def test_a_backslash_counts_as_a_slash(self):
+        self.write({"a/one.lua": r"print(lade.read([[.\x.txt]]), (lade.read([[..\x.txt]])))",
+                    "a/x.txt": "beside", "x.txt": "top"})
+        self.assertEqual(self.lua("require 'a.one'"), ["beside\ttop"])
+
     def test_read_list_and_stat(self):
         self.write({"d/a.bin": b"a\0b", "d/e/f.txt": ""})
         self.assertEqual(
