@@ -24,16 +24,35 @@ static lade_status open_in_pack(lade_asset *out, lade_root *root, lade_key path,
     return status;
 }
 
+/* Goes on from the open file of a member's outermost package to that member. */
+static lade_status enter_package(lade_asset *asset, const char *path, lade_error *err)
+{
+    lade_path package, member;
+    lade_path_split_innermost(&package, &member, path);
+    lade_source *holder = asset->package;
+    lade_status status = lade_package_unwrap(&asset->package, &asset->file, package.text, err);
+    lade_source_release(holder);
+    if (!status)
+        status =
+            asset->package->ops->open(&asset->file, asset->package, lade_path_key(&member), err);
+    return status == LADE_MISSING ? lade_fail(err, LADE_MISSING, "the package has no such member")
+                                  : status;
+}
+
 lade_status lade_request_open_identity(lade_asset *out, const lade_request *request,
                                        lade_error *err)
 {
     *out = (lade_asset){0};
     lade_root *root = request->stack->root;
     lade_source *loose = root->flags & LADE_MOUNT_LOOSE_IDENTITY ? request->stack->base : NULL;
-    lade_status status =
-        loose ? loose->ops->open(&out->file, loose, request->path, err) : LADE_MISSING;
+    lade_path outermost;
+    bool is_member = lade_path_split_package(&outermost, NULL, request->path.text);
+    lade_key path = is_member ? lade_path_key(&outermost) : request->path;
+    lade_status status = loose ? loose->ops->open(&out->file, loose, path, err) : LADE_MISSING;
     if (status == LADE_MISSING)
-        status = open_in_pack(out, root, request->path, err);
+        status = open_in_pack(out, root, path, err);
+    if (!status && is_member)
+        status = enter_package(out, request->path.text, err);
     if (status)
         lade_asset_close(out);
     return lade_request_failed(request, status, err);

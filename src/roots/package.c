@@ -132,13 +132,21 @@ static lade_status descend(lade_source **package, lade_path *member, const char 
     return lade_fail(err, LADE_LIMIT, "packages nest over %d deep in %s", DEEPEST_PACKAGE, path);
 }
 
+lade_status lade_package_unwrap(lade_source **out, lade_file *file, const char *path,
+                                lade_error *err)
+{
+    lade_path outermost, member;
+    bool nested = lade_path_split_package(&outermost, &member, path);
+    lade_status status = lade_zip_source_open(out, file, nested ? outermost.text : path, NULL, err);
+    return status || !nested ? status : descend(out, &member, path, err);
+}
+
 /* `shelf` may be NULL. */
 static lade_status open_package(lade_source **out, const lade_stack *stack, const char *path,
                                 lade_package_shelf *shelf, lade_error *err)
 {
-    lade_path outermost, member;
-    bool nested = lade_path_split_package(&outermost, &member, path);
-    const char *first = nested ? outermost.text : path;
+    lade_path outermost;
+    const char *first = lade_path_split_package(&outermost, NULL, path) ? outermost.text : path;
     lade_file file;
     stamp now = {0};
     lade_status status = lade_stack_open(&file, stack, lade_key_of_string(first), err);
@@ -149,9 +157,7 @@ static lade_status open_package(lade_source **out, const lade_stack *stack, cons
         lade_file_close(&file);
         return status;
     }
-    status = lade_zip_source_open(out, &file, first, NULL, err);
-    if (!status && nested)
-        status = descend(out, &member, path, err);
+    status = lade_package_unwrap(out, &file, path, err);
     if (*out && now.source)
         shelve(shelf, *out, &now);
     return status;

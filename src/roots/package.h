@@ -27,4 +27,8 @@ void lade_package_shelf_destroy(lade_package_shelf *shelf);
 lade_status lade_package_open(lade_source **out, const lade_stack *stack, const char *path,
                               lade_package_cache *cache, lade_error *err);
 
+/* The same, from the open file of its outermost package, which it always takes. */
+lade_status lade_package_unwrap(lade_source **out, lade_file *file, const char *path,
+                                lade_error *err);
+
 #endif

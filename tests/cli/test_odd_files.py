@@ -1,7 +1,8 @@
-"""Things in a project's folder that are no regular file, or that no address can name."""
+"""What is no plain file of a project's folder: pipes, sockets and the members of packages."""
 import os
 import socket
 import unittest
+import zipfile
 
 from support import ProjectTest
 
@@ -35,6 +36,20 @@ class OddFiles(ProjectTest):
                     "s.usda": '#usda 1.0\ndef "A" {\nasset t = @bad.usdz[x.png]@\n}\n'})
         self.assertEqual({found[1] for found in self.findings()}, {"malformed"})
         self.assertIn("[malformed]", self.lade("cat", "bad.usdz[x.png]", status=1).err)
+
+    def package(self, path):
+        self.write({path: ""})
+        with zipfile.ZipFile(self.game / path, "w") as package:
+            package.writestr("root.usda", "#usda 1.0\n")
+            package.writestr("tex/a.txt", "member")
+
+    def test_identity_media_may_be_a_member(self):
+        self.package("Assets/Identity/intro.usdz")
+        self.lade("pack", "--identity")
+        for flags in ([], ["--loose"]):
+            read = ("cat", "--identity", *flags)
+            self.assertEqual(self.lade(*read, "Assets/Identity/intro.usdz[tex/a.txt]").out, "member")
+            self.assertIn("[missing]", self.lade(*read, "Assets/Identity/intro.usdz[b]", status=1).err)
 
 
 if __name__ == "__main__":
