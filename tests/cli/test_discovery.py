@@ -44,6 +44,27 @@ class Discovery(ProjectTest):
         self.write({A: '\npath = "music/draft.txt"'})
         self.assertEqual(self.findings(), [("error", "excluded", A, 2)])
 
+    def test_a_reference_to_what_never_ships_is_an_error(self):
+        self.lade("pack", "--out", "old.bin")
+        self.lade("keygen", self.game / "key.txt")
+        self.write({A: 'path = ".hidden.txt"\nfile = "old.bin"\nsource = "key.txt"',
+                    ".hidden.txt": ""})
+        self.assertEqual([found for found in self.findings() if found[2] == A],
+                         [("error", "excluded", A, line) for line in (1, 2, 3)])
+
+    def test_a_scene_means_mode_used_whatever_is_recorded(self):
+        self.settings('[pack]\nmode = "all"\n[usd]\ndefault_scene = "gone.usda"')
+        self.write({"s.usda": "#usda 1.0\n", "spare.txt": "", A: ""})
+        self.assertEqual(self.ships("--scene", "s.usda"), [A, "s.usda"])
+
+    def test_one_run_reports_everything_in_one_order(self):
+        names = [f"Assets/Data/{n:02}.toml" for n in range(40)]
+        self.write({name: 'path = "gone.png"\nnote = "../../../a.png"' for name in names})
+        expected = [row for name in names for row in (("error", "missing", name, 1),
+                                                      ("warning", "escapes-root", name, 2))]
+        for jobs in 1, 4:
+            self.assertEqual(self.findings("--jobs", jobs), expected)
+
     def test_an_include_that_matches_nothing_is_reported_at_its_line(self):
         self.settings('[pack]\ninclude = [\n"gone.png",\n"*.ogg",\n"../x"]')
         self.assertEqual(self.findings(), [("error", "missing", "twin.toml", 4),
@@ -82,6 +103,11 @@ class Discovery(ProjectTest):
         (self.game / "b.txt").unlink()
         self.assertEqual(self.lade("cat", "b.txt").out, "b")
         self.assertEqual(self.findings(), [("error", "missing", A, 1)])
+        self.assertEqual(len(self.lade("deps", A, "--json").json["missing"]), 1)
+        for command in ("why", "b.txt"), ("pack", "--dry-run"):
+            self.assertIn("error[missing]", self.lade(*command, status=1).err)
+        self.write({A: ""})
+        self.assertEqual(self.lade("unused").lines, [])
         self.write({"data.pak": "damaged", "b.txt": "b"})
         self.lade("pack", "--verify")
 
@@ -124,6 +150,11 @@ class Discovery(ProjectTest):
         self.assertEqual({f[0] for f in self.findings("--all")}, {"warning"})
         self.write({"s.usda": '#usda 1.0\ndef "A" (references = @gone.usda@) {}\n'})
         self.assertIn(("error", "missing", "s.usda", 2), self.findings("--all"))
+
+    def test_mode_all_forgives_nothing_in_lades_own_manifests(self):
+        own = ["Assets.toml", "Assets/Metadata/spritesheets.toml", "Mods/m/mod.toml"]
+        self.write(dict.fromkeys(own, "not toml"))
+        self.assertEqual(self.findings("--all"), [("error", "malformed", name, 1) for name in own])
 
     def test_waivers_externals_and_allow_missing(self):
         self.write({A: 'image = "gone.png"\nfile = "/Game/Rock.uasset"\npath = "../../../x.png"'})

@@ -194,6 +194,18 @@ class Packing(SceneTest):
         (self.game / "scenes/a.usda").unlink()
         self.assertEqual([f[:2] for f in self.findings()], [("error", "missing")])
 
+    def test_a_foreign_target_ships_with_what_it_names(self):
+        self.write({"scene.usda": layer(prim="references = @m/wood.mtlx@</MaterialX>",
+                                        body='uniform token info:implementationSource = "sourceAsset"'
+                                             " uniform asset info:sourceAsset = @m/a.wgsl@"),
+                    "m/wood.mtlx": '<materialx><input type="filename" value="w.png"/></materialx>',
+                    "m/w.png": png(), "m/a.wgsl": ""})
+        self.assertEqual(self.deps()["layers"], ["scene.usda"])
+        self.assertEqual(self.ships("--scene", "scene.usda"),
+                         ["m/a.wgsl", "m/w.png", "m/wood.mtlx", "scene.usda"])
+        prim, = self.lade("stage", "scene.usda", "--json").json["prims"]
+        self.assertEqual(prim["assets"], {"info:sourceAsset": GAME + "m/a.wgsl"})
+
     def test_a_package_ships_whole(self):
         inner = usdz({"r.usda": layer(body="asset a = @i.png@"), "i.png": png()})
         self.write({"scene.usda": layer(body="asset a = @kit.usdz[b/b.png]@",
