@@ -230,3 +230,22 @@ lade_status lade_graph_start_at(lade_node **out, lade_graph *graph, const char *
     lade_asset_close(&asset);
     return lade_request_end(&request, status);
 }
+
+lade_status lade_graph_check_open(const lade_graph *graph, lade_error *err)
+{
+    for (size_t i = 0; i < graph->roots.count; i++)
+        if (lade_root_is_closed(graph->roots.items[i]->root))
+            return lade_root_fail_retired(graph->roots.items[i]->root, err);
+    return LADE_OK;
+}
+
+lade_status lade_node_read(lade_locator *text, lade_bytes *document, const lade_node *node)
+{
+    *document = (lade_bytes){0};
+    lade_status status =
+        node->bytes ? LADE_OK
+                    : lade_asset_read_document(document, node->owner->stack, node->path, NULL);
+    *text = node->bytes ? (lade_locator){.text = node->bytes, .size = (size_t)node->size}
+                        : (lade_locator){.text = document->data, .size = document->size};
+    return status;
+}

@@ -145,6 +145,13 @@ lade_status lade_graph_report(lade_diagnostics *list, const lade_graph_root *own
                               const char *path, lade_diagnostic diagnostic, lade_locator *text,
                               size_t offset);
 
+/* LADE_RETIRED if a root that the walk met has been closed since. */
+lade_status lade_graph_check_open(const lade_graph *graph, lade_error *err);
+
+/* Points `text` at a node's bytes: those that the walk kept, or else `*document`, which is read
+ * for the caller to free. */
+lade_status lade_node_read(lade_locator *text, lade_bytes *document, const lade_node *node);
+
 static inline lade_node *lade_graph_find(const lade_graph_root *owner, const char *path)
 {
     return lade_map_get(&owner->nodes, lade_key_of_string(path));

@@ -20,13 +20,8 @@ static lade_status show(reporter *r, const lade_node *node)
     if (r->shown == node)
         return LADE_OK;
     lade_bytes_free(&r->document);
-    lade_status status =
-        node->bytes ? LADE_OK
-                    : lade_asset_read_document(&r->document, node->owner->stack, node->path, NULL);
+    lade_status status = lade_node_read(&r->text, &r->document, node);
     r->shown = node;
-    r->text = node->bytes ? (lade_locator){.text = node->bytes, .size = (size_t)node->size}
-                          : (lade_locator){.text = r->document.data, .size = r->document.size};
-    r->text.arena = &r->graph->arena;
     return status == LADE_NO_MEMORY ? status : LADE_OK;
 }
 

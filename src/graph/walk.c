@@ -146,9 +146,8 @@ lade_status lade_graph_walk(lade_graph *graph, lade_error *err)
                     &walk);
     lade_condition_destroy(&walk.changed);
 
-    for (size_t i = 0; i < graph->roots.count; i++)
-        if (lade_root_is_closed(graph->roots.items[i]->root))
-            return lade_root_fail_retired(graph->roots.items[i]->root, err);
+    if (lade_graph_check_open(graph, err))
+        return LADE_RETIRED;
     if (walk.fault.status)
         return lade_fail_with(err, &walk.fault);
     sort_nodes(graph);

@@ -1,7 +1,6 @@
 /* Names that work here and break elsewhere. */
 #include "address/portable.h"
 #include "project/steps.h"
-#include "roots/asset.h"
 
 /* Checks the names of `path` that it does not share with `previous`, so a folder is named once. */
 static lade_status check_path(lade_project *project, const lade_node *node, const char *previous)
@@ -48,36 +47,6 @@ static lade_status check_clash(lade_project *project, lade_clash clash)
         clash.first, clash.second);
 }
 
-/* Something that would be a starting point if it could be read. */
-static lade_status check_refused(lade_project *project, const char *path)
-{
-    if (!lade_project_would_start(project, path))
-        return LADE_OK;
-    lade_diagnostic diagnostic = {.code = LADE_NOT_PORTABLE, .fix = "rename it"};
-    if (lade_utf8_valid_prefix(path, strlen(path)) < strlen(path))
-        return lade_project_report(project, path, diagnostic, "the name is not UTF-8");
-    if (lade_path_split_package(NULL, NULL, path))
-        return lade_project_report(project, path, diagnostic,
-                                   "the name reads as a package's member, so it has no address");
-    uint64_t size;
-    lade_error fault;
-    lade_status status = lade_stack_stat(&size, project->view, lade_key_of_string(path), &fault);
-    if (!status || status == LADE_NO_MEMORY)
-        return status;
-    diagnostic.code = status;
-    diagnostic.fix = "if it need not ship, name it in [pack] exclude";
-    if (status != LADE_MISSING && status != LADE_UNSUPPORTED)
-        return lade_project_report(project, path, diagnostic, "%s", fault.message);
-    diagnostic.severity = LADE_SEVERITY_WARNING;
-    if (status == LADE_UNSUPPORTED)
-        return lade_project_report(project, path, diagnostic,
-                                   "this is not a regular file, so it was left out");
-    return lade_project_report(
-        project, path, diagnostic,
-        "this symbolic link leads nowhere, or back to a folder above it, so it "
-        "was left out");
-}
-
 lade_status lade_project_check_names(lade_project *project)
 {
     lade_status status = LADE_OK;
@@ -93,7 +62,5 @@ lade_status lade_project_check_names(lade_project *project)
     }
     for (size_t i = 0; i < project->clashes.count && !status; i++)
         status = check_clash(project, project->clashes.items[i]);
-    for (size_t i = 0; i < project->refused.count && !status; i++)
-        status = check_refused(project, project->refused.items[i]);
     return status;
 }

@@ -1,5 +1,4 @@
 #include "project/litter.h"
-#include "project/scanners/scanners.h"
 #include "project/steps.h"
 #include "roots/door.h"
 
@@ -7,48 +6,6 @@
 
 /* What a pack may spend on keeping the small files that the scan has read already. */
 enum { KEPT_BYTES = 48 << 20 };
-
-lade_status lade_tools_add_scanners(lade_context *context, lade_error *err)
-{
-    return lade_register_tool_scanners(context, err);
-}
-
-static lade_status report(lade_project *project, const char *path, const lade_value *setting,
-                          lade_diagnostic diagnostic, const char *format, va_list arguments)
-    LADE_PRINTF(5, 0);
-
-static lade_status report(lade_project *project, const char *path, const lade_value *setting,
-                          lade_diagnostic diagnostic, const char *format, va_list arguments)
-{
-    lade_error words;
-    lade_error_vset(&words, diagnostic.code, format, arguments);
-    diagnostic.message = words.message;
-    const lade_bytes *settings = &project->twin->settings.text;
-    lade_locator text = {.text = settings->data, .size = settings->size};
-    return lade_graph_report(project->graph->diagnostics, project->twin, path, diagnostic,
-                             setting ? &text : NULL, setting ? setting->offset : 0);
-}
-
-lade_status lade_project_report(lade_project *project, const char *path, lade_diagnostic diagnostic,
-                                const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    lade_status status = report(project, path, NULL, diagnostic, format, arguments);
-    va_end(arguments);
-    return status;
-}
-
-lade_status lade_project_report_setting(lade_project *project, const lade_value *value,
-                                        lade_diagnostic diagnostic, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    diagnostic.target = lade_value_string(value);
-    lade_status status = report(project, LADE_TWIN_MANIFEST, value, diagnostic, format, arguments);
-    va_end(arguments);
-    return status;
-}
 
 static bool is_absent(void *user, const char *path)
 {
@@ -108,54 +65,6 @@ static lade_status locate_outputs(lade_project *project, lade_error *err)
     return LADE_OK;
 }
 
-/* At the reference that leads to `node`, or at the node itself if it is a start. */
-static lade_status warn_of_twin(lade_project *project, const lade_node *node)
-{
-    const lade_root *root = node->owner->root;
-    const lade_edge *edge = node->via;
-    const lade_node *holder = edge ? edge->from : node;
-    lade_buffer fix = {.env = project->env};
-    lade_buffer_add_string(&fix, "ship its own pack too: lade -C ");
-    lade_buffer_add_quoted(&fix, root->location ? root->location
-                                 : root->url    ? root->url
-                                                : root->display_name);
-    lade_buffer_add_string(&fix, " pack --all");
-    lade_diagnostic warning = {
-        .severity = LADE_SEVERITY_WARNING,
-        .code = LADE_OTHER_TWIN,
-        .line = edge ? edge->place.line : 0,
-        .column = edge ? edge->place.column : 0,
-        .target = edge ? edge->authored : NULL,
-        .message = lade_arena_format(&project->arena,
-                                     "files of the Twin %s are needed, and are not in this pack",
-                                     root->display_name),
-        .fix = fix.data,
-    };
-    lade_status status = !warning.message || fix.failed
-                             ? LADE_NO_MEMORY
-                             : lade_graph_report(project->graph->diagnostics, holder->owner,
-                                                 holder->path, warning, NULL, 0);
-    lade_buffer_free(&fix);
-    return status;
-}
-
-/* One warning for each other Twin, where the closure first enters it. */
-static lade_status warn_of_other_twins(lade_project *project)
-{
-    const lade_graph_root *warned = project->twin;
-    for (size_t i = 0; i < project->graph->nodes.count; i++) {
-        const lade_node *node = project->graph->nodes.items[i];
-        bool enters = node->via ? node->via->from->owner != node->owner : node == project->scene;
-        if (!enters || node->owner == warned || node->owner == project->twin ||
-            lade_root_is_library(node->owner->root))
-            continue;
-        warned = node->owner;
-        if (warn_of_twin(project, node))
-            return LADE_NO_MEMORY;
-    }
-    return LADE_OK;
-}
-
 static lade_status examine(lade_project *project, lade_root *root, lade_error *err)
 {
     lade_status status = lade_flags_check(project->options.pack.flags, LADE_PACK_DRY_RUN, err);
@@ -179,9 +88,10 @@ static lade_status examine(lade_project *project, lade_root *root, lade_error *e
         status = lade_project_follow_archives(project, false, err);
     if (status)
         return status;
-    if (lade_project_check_names(project) || lade_project_check_named(project) ||
-        lade_project_check_mods(project) || lade_project_check_sprites(project) ||
-        lade_project_check_prim_targets(project) || warn_of_other_twins(project))
+    if (lade_project_check_names(project) || lade_project_check_refused(project) ||
+        lade_project_check_named(project) || lade_project_check_mods(project) ||
+        lade_project_check_sprites(project) || lade_project_check_prim_targets(project) ||
+        lade_project_check_other_twins(project))
         return lade_fail_memory(err);
     lade_project_judge(project);
     return LADE_OK;

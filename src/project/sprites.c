@@ -138,13 +138,12 @@ static lade_status check_text(lade_project *project, lade_node *node, const char
 
 static lade_status check_node(lade_project *project, lade_node *node)
 {
-    if (node->bytes)
-        return check_text(project, node, node->bytes, (size_t)node->size);
-    lade_bytes text;
-    lade_status status = lade_asset_read_document(&text, node->owner->stack, node->path, NULL);
+    lade_locator text;
+    lade_bytes document;
+    lade_status status = lade_node_read(&text, &document, node);
     if (!status)
-        status = check_text(project, node, text.data, text.size);
-    lade_bytes_free(&text);
+        status = check_text(project, node, text.text, text.size);
+    lade_bytes_free(&document);
     return status;
 }
 

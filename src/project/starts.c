@@ -1,45 +1,10 @@
 /* Where discovery starts. What ships is the closure of these files. */
 #include "address/glob.h"
-#include "project/litter.h"
+#include "project/conventions.h"
 #include "project/steps.h"
 #include "roots/datasets.h"
 #include "roots/near.h"
 #include "roots/request.h"
-#include "sources/folder.h"
-#include "sprites/ids.h"
-
-static const struct {
-    const char *folder, *extensions;
-    bool any_depth;
-    const char *reason;
-} conventions[] = {
-    {"Assets/Data", "toml", true, "data manifest"},
-    {"Assets/Metadata", "toml", true, "metadata manifest"},
-    {"Assets/Scripts", "lua", true, "script"},
-    {"Assets/Dialogue", "yaml yml", false, "dialogue"},
-};
-
-static const char manifest_reason[] = "the project's manifest";
-
-static const char *conventional_reason(const char *path)
-{
-    for (size_t i = 0; i < LADE_COUNT(conventions); i++) {
-        const char *rest = lade_path_below(path, conventions[i].folder);
-        if (rest && (conventions[i].any_depth || !strchr(rest, '/')) &&
-            lade_path_has_extension(rest, conventions[i].extensions))
-            return conventions[i].reason;
-    }
-    return NULL;
-}
-
-/* Starts that say nothing of whether the project is laid out for discovery. */
-static const char *standing_reason(const char *path)
-{
-    if (lade_path_in_mod(path) && !lade_is_work_file(path))
-        return "file of a mod";
-    bool manifest = strcmp(path, LADE_TWIN_MANIFEST) == 0 || strcmp(path, "Assets.toml") == 0;
-    return manifest ? manifest_reason : NULL;
-}
 
 lade_status lade_project_start(lade_project *project, const char *path, const char *reason)
 {
@@ -155,7 +120,7 @@ static lade_status start_game(lade_project *project)
 {
     const lade_settings *settings = &project->settings;
     const lade_pack_options *pack = &project->options.pack;
-    lade_status status = start_each(project, conventional_reason);
+    lade_status status = start_each(project, lade_conventional_reason);
     if (!status)
         status = start_matches(project, settings->include, "[pack] include");
     if (!status)
@@ -169,9 +134,9 @@ static lade_status start_game(lade_project *project)
     project->all = (pack->flags & LADE_PACK_ALL) ||
                    (!pack->scene && (settings->mode ? settings->mode == LADE_MODE_ALL : !laid_out));
     if (!status)
-        status = start_each(project, standing_reason);
+        status = start_each(project, lade_standing_reason);
     if (!status && lade_project_has(project, LADE_TWIN_MANIFEST) && /* even if it is excluded */
-        !lade_graph_start(project->graph, project->twin, LADE_TWIN_MANIFEST, manifest_reason))
+        !lade_graph_start(project->graph, project->twin, LADE_TWIN_MANIFEST, LADE_MANIFEST_REASON))
         status = LADE_NO_MEMORY;
     return status || !project->all ? status : start_each(project, any_reason);
 }
@@ -241,67 +206,4 @@ lade_status lade_project_refer_settings(lade_project *project, lade_scan *scan)
                                 .offset = scene->offset,
                                 .length = scene->length};
     return lade_scan_add(scan, &reference);
-}
-
-/* Asks the disk, since the root will not. Only what is known to be a file is none. */
-static bool may_be_folder(const lade_project *project, const char *path)
-{
-    const lade_os *os = &project->graph->context->os;
-    const char *location = project->twin->root->location;
-    char *whole = location ? lade_format(os->env, "%s/%s", location, path) : NULL;
-    lade_buffer real = {.env = os->env};
-    lade_node_info info;
-    bool is_file = whole && !os->calls->real_path(os, &real, whole) &&
-                   !os->calls->inspect(os, &info, LADE_NO_BASE, real.data) &&
-                   info.type != LADE_NODE_FOLDER;
-    lade_buffer_free(&real);
-    lade_free(os->env, whole);
-    return !is_file;
-}
-
-static bool is_or_holds(const char *folder, const char *path)
-{
-    return strcmp(folder, path) == 0 || lade_path_below(path, folder);
-}
-
-/* Whether the folder `path` is or holds one that discovery starts in. */
-static bool may_hold_starts(const char *path)
-{
-    for (size_t i = 0; i < LADE_COUNT(conventions); i++) {
-        const char *folder = conventions[i].folder;
-        if (is_or_holds(path, folder) || (conventions[i].any_depth && is_or_holds(folder, path)))
-            return true;
-    }
-    return is_or_holds(LADE_MODS_FOLDER, path);
-}
-
-static bool may_hold_default_id(const lade_project *project, const char *path)
-{
-    for (size_t i = 0; i < project->ids->list.count; i++) {
-        const lade_id_entry *entry = project->ids->list.items[i];
-        if (!entry->authored && is_or_holds(path, entry->id.path))
-            return true;
-    }
-    return false;
-}
-
-bool lade_project_would_start(const lade_project *project, const char *path)
-{
-    const lade_settings *settings = &project->settings;
-    const char *target = project->options.target, *prefix = project->twin->root->prefix;
-    lade_path any_file; /* what covers this covers all that is in the folder */
-    if (!lade_path_child(&any_file, path, "*") ||
-        lade_patterns_cover(settings->exclude, any_file.text))
-        return false;
-    if (target)
-        return lade_starts_with(target, prefix) && lade_path_below(path, target + strlen(prefix));
-    bool folder = may_be_folder(project, path);
-    bool identity = lade_settings_is_identity(settings, folder ? any_file.text : path);
-    if (lade_project_is_identity_pack(project))
-        return identity || (folder && lade_settings_may_reach_identity(settings, path));
-    if (identity)
-        return false;
-    return project->all || conventional_reason(path) || standing_reason(path) ||
-           may_hold_default_id(project, path) || lade_patterns_cover(settings->include, path) ||
-           (folder && (may_hold_starts(path) || lade_patterns_may_reach(settings->include, path)));
 }

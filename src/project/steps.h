@@ -17,8 +17,6 @@ bool lade_project_is_surveyed(const lade_project *project);
 lade_status lade_project_add_starts(lade_project *project, lade_error *err);
 /* Adds a start at a file that the survey found, unless `[pack] exclude` removes it. */
 lade_status lade_project_start(lade_project *project, const char *path, const char *reason);
-/* Whether discovery would start at `path`, or below it, if it could be read. */
-bool lade_project_would_start(const lade_project *project, const char *path);
 /* Adds what twin.toml names, as that document's references. */
 lade_status lade_project_refer_settings(lade_project *project, lade_scan *scan);
 
@@ -54,18 +52,19 @@ lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, c
 const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
                                      uint64_t file_size);
 
-/* After the walk: portability.c, named.c, mod_check.c, sprites.c, prim_targets.c, and last verdict.c, which sets the
- * severities. */
+/* After the walk: portability.c, refused.c, named.c, mod_check.c, sprites.c, prim_targets.c, other_twins.c, and last verdict.c, which sets the severities. */
 lade_status lade_project_check_names(lade_project *project);
+lade_status lade_project_check_refused(lade_project *project);
 lade_status lade_project_check_named(lade_project *project);
 lade_status lade_project_check_mods(lade_project *project);
 /* Gives each sprite manifest's node this kind. */
 #define LADE_SPRITES_KIND "sprites"
 lade_status lade_project_check_sprites(lade_project *project);
 lade_status lade_project_check_prim_targets(lade_project *project);
+lade_status lade_project_check_other_twins(lade_project *project);
 void lade_project_judge(lade_project *project);
 
-/* A diagnostic about a whole file of the Twin. */
+/* report.c: a diagnostic about a whole file of the Twin. */
 lade_status lade_project_report(lade_project *project, const char *path, lade_diagnostic diagnostic,
                                 const char *format, ...) LADE_PRINTF(4, 5);
 

@@ -140,14 +140,6 @@ static lade_status build(lade_stage *stage, lade_diagnostics *gaps, lade_diagnos
     return hold_for_datasets(stage, err);
 }
 
-static lade_status check_roots_are_open(const lade_graph *graph, lade_error *err)
-{
-    for (size_t i = 0; graph && i < graph->roots.count; i++)
-        if (lade_root_is_closed(graph->roots.items[i]->root))
-            return lade_root_fail_retired(graph->roots.items[i]->root, err);
-    return LADE_OK;
-}
-
 static lade_status load(lade_stage *stage, const char *address, const lade_stage_options *options,
                         lade_error *err)
 {
@@ -162,7 +154,8 @@ static lade_status load(lade_stage *stage, const char *address, const lade_stage
     lade_diagnostics_free(gaps);
     lade_diagnostics_free(others);
     /* Whatever else was found may be no more than the effect of the closing. */
-    return check_roots_are_open(stage->files.graph, err) ? LADE_RETIRED : status;
+    return stage->files.graph && lade_graph_check_open(stage->files.graph, err) ? LADE_RETIRED
+                                                                                : status;
 }
 
 lade_status lade_stage_load(lade_stage **out, lade_diagnostics **refusal, lade_context *context,

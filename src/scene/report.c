@@ -1,27 +1,13 @@
 #include "scene/report.h"
 
-#include "roots/asset.h"
-
-/* A walk that keeps only outlines has let the text go. Without it a diagnostic lacks its line. */
-static lade_status find_text(lade_scene_file *file)
-{
-    const lade_node *node = file->node;
-    if (node->bytes) {
-        file->text = (lade_locator){.text = node->bytes, .size = (size_t)node->size};
-        return LADE_OK;
-    }
-    lade_status status =
-        lade_asset_read_document(&file->document, node->owner->stack, node->path, NULL);
-    file->text = (lade_locator){.text = file->document.data, .size = file->document.size};
-    return status == LADE_NO_MEMORY ? status : LADE_OK;
-}
-
 lade_status lade_scene_report(lade_diagnostics *list, const lade_diagnostic *problem,
                               lade_scene_file *file, size_t offset)
 {
     lade_diagnostic placed = *problem;
     placed.file = file->address;
-    if (offset != LADE_USD_NO_OFFSET && !file->text.text && find_text(file))
+    /* If the text cannot be read again, the diagnostic only lacks its line. */
+    if (offset != LADE_USD_NO_OFFSET && !file->text.text &&
+        lade_node_read(&file->text, &file->document, file->node) == LADE_NO_MEMORY)
         return LADE_NO_MEMORY;
     return offset == LADE_USD_NO_OFFSET || !file->text.text
                ? lade_diagnostics_add(list, &placed)

@@ -1,7 +1,7 @@
 /* Every scanner against failed allocations and damaged files. What each one finds is tested through
  * the command. */
 #include "graph/graph.h"
-#include "project/scanners/scanners.h"
+#include "project/project.h"
 #include "support/support.h"
 
 /* clang-format off */
@@ -59,7 +59,7 @@ static lade_status scan(fixture *f, size_t index, lade_memory_file document, boo
     lade_root *root;
     lade_status status = lade_context_create(&context, &options, NULL);
     if (!status)
-        status = lade_register_tool_scanners(context, NULL);
+        status = lade_tools_add_scanners(context, NULL);
     if (!status)
         status = lade_mount_memory(&root, context, "Game", all, LADE_COUNT(all), NULL, NULL);
     if (!status)

@@ -2,6 +2,8 @@
 
 #include "graph/scanners.h"
 
+#include <lade/tools.h>
+
 typedef struct format {
     const char *kind, *extensions;
     lade_format_scan *scan;
@@ -37,7 +39,7 @@ static lade_status scan_format(void *user, lade_scan *scan, const void *data, si
     return row->scan(scan, data, size);
 }
 
-lade_status lade_register_tool_scanners(lade_context *context, lade_error *err)
+lade_status lade_tools_add_scanners(lade_context *context, lade_error *err)
 {
     lade_status status = LADE_OK;
     for (size_t i = 0; !status && i < LADE_COUNT(formats); i++) {

@@ -4,9 +4,6 @@
 
 #include "graph/scan.h"
 
-/* Errors: LADE_NO_MEMORY. */
-lade_status lade_register_tool_scanners(lade_context *context, lade_error *err);
-
 /* `text` is followed by a NUL. */
 typedef lade_status lade_format_scan(lade_scan *scan, const char *text, size_t size);
 

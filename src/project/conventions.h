@@ -1,0 +1,23 @@
+/* The files that are starting points by their place alone. */
+#ifndef LADE_PROJECT_CONVENTIONS_H
+#define LADE_PROJECT_CONVENTIONS_H
+
+#include "address/path.h"
+#include "base/text.h"
+
+#define LADE_MANIFEST_REASON "the project's manifest"
+
+/* Why a file is a starting point, or NULL. The first finds those that show a project to be laid out
+ * for discovery, and the second those that say nothing of that. */
+const char *lade_conventional_reason(const char *path);
+const char *lade_standing_reason(const char *path);
+
+/* Whether the folder `path` is or holds one that discovery starts in. */
+bool lade_may_hold_starts(const char *path);
+
+static inline bool lade_is_or_holds(const char *folder, const char *path)
+{
+    return strcmp(folder, path) == 0 || lade_path_below(path, folder);
+}
+
+#endif

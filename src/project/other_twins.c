@@ -1,0 +1,50 @@
+/* Files of another Twin are followed, but they are that Twin's to pack. */
+#include "project/steps.h"
+
+/* At the reference that leads to `node`, or at the node itself if it is a start. */
+static lade_status warn_of_twin(lade_project *project, const lade_node *node)
+{
+    const lade_root *root = node->owner->root;
+    const lade_edge *edge = node->via;
+    const lade_node *holder = edge ? edge->from : node;
+    lade_buffer fix = {.env = project->env};
+    lade_buffer_add_string(&fix, "ship its own pack too: lade -C ");
+    lade_buffer_add_quoted(&fix, root->location ? root->location
+                                 : root->url    ? root->url
+                                                : root->display_name);
+    lade_buffer_add_string(&fix, " pack --all");
+    lade_diagnostic warning = {
+        .severity = LADE_SEVERITY_WARNING,
+        .code = LADE_OTHER_TWIN,
+        .line = edge ? edge->place.line : 0,
+        .column = edge ? edge->place.column : 0,
+        .target = edge ? edge->authored : NULL,
+        .message = lade_arena_format(&project->arena,
+                                     "files of the Twin %s are needed, and are not in this pack",
+                                     root->display_name),
+        .fix = fix.data,
+    };
+    lade_status status = !warning.message || fix.failed
+                             ? LADE_NO_MEMORY
+                             : lade_graph_report(project->graph->diagnostics, holder->owner,
+                                                 holder->path, warning, NULL, 0);
+    lade_buffer_free(&fix);
+    return status;
+}
+
+/* One warning for each other Twin, where the closure first enters it. */
+lade_status lade_project_check_other_twins(lade_project *project)
+{
+    const lade_graph_root *warned = project->twin;
+    for (size_t i = 0; i < project->graph->nodes.count; i++) {
+        const lade_node *node = project->graph->nodes.items[i];
+        bool enters = node->via ? node->via->from->owner != node->owner : node == project->scene;
+        if (!enters || node->owner == warned || node->owner == project->twin ||
+            lade_root_is_library(node->owner->root))
+            continue;
+        warned = node->owner;
+        if (warn_of_twin(project, node))
+            return LADE_NO_MEMORY;
+    }
+    return LADE_OK;
+}
