@@ -18,6 +18,8 @@ target_link_libraries(lade_commands PUBLIC lade_tools)
 
 add_executable(lade cli/main.c)
 lade_product_target(lade)
+add_executable(lade::command ALIAS lade)
+set_target_properties(lade PROPERTIES EXPORT_NAME command)
 target_link_libraries(lade PRIVATE lade_commands)
 if(WIN32) # where a link needs a privilege, and the main thread's stack may be only 1 MiB
     target_link_options(lade PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)

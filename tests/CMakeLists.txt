@@ -35,8 +35,9 @@ foreach(file IN LISTS command_tests)
     set_tests_properties(cli/${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${test_environment}")
 endforeach()
 
-add_executable(simulator ${PROJECT_SOURCE_DIR}/examples/simulator/simulator.c)
-lade_product_target(simulator)
-target_link_libraries(simulator PRIVATE lade_static)
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/examples)
+foreach(example startup simulator build_script)
+    lade_product_target(${example})
+endforeach()
 
 add_subdirectory(bindings)

@@ -1,9 +1,8 @@
 """`lade stage`: gaps and the policy, assets, models and placeholders, limits, and the example."""
-import shutil
 import subprocess
 import sys
 
-from support import BUILD, CORPUS, LADE, SOURCE, ProjectTest, needs_corpus, png
+from support import CORPUS, LADE, SOURCE, ProjectTest, needs_corpus, png
 
 EXAMPLE = SOURCE / "examples/simulator"
 GLB = (EXAMPLE / "Moonbase/models/lander.glb").read_bytes()
@@ -290,22 +289,6 @@ class Limits(StageTest):
 
 
 class Example(ProjectTest):
-    def test_the_simulator_sees_the_same_in_loose_files_and_in_packs(self):
-        shutil.copytree(EXAMPLE, self.top / "e")
-        simulator = BUILD / "tests/simulator"
-        loose = self.run_lade("e/library", "e/Moonbase", program=simulator)
-        self.run_lade("-C", "e/Moonbase", "--library", "../library", "pack", "--verify",
-                      "--out", "../../data.pak", "--library-out", "../../library.pak")
-        shutil.rmtree(self.top / "e")
-        packed = self.run_lade("library.pak", "data.pak", program=simulator)
-        self.assertEqual((packed.out, packed.err), (loose.out, ""))
-        for line in ["Cone /Base/Rover/Drill", "    radius 0.4", "    physics:mass 180",
-                     "    draw 2 nodes of twin://Moonbase/models/lander.glb",
-                     "    collide with 5 vertices of twin://Moonbase/models/lander.glb"]:
-            self.assertIn(line, packed.lines)
-        self.assertRegex(packed.out, r"Paint\n    compile \d+ bytes")
-        self.assertNotIn("Placeholder", packed.out)
-
     def test_the_manual_shows_the_real_tree(self):
         tree = self.run_lade("-C", EXAMPLE / "Moonbase", "--library", "../library", "stage",
                              "scenes/base.usda").out
