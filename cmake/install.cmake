@@ -31,8 +31,13 @@ endfunction()
 lade_install_pkg_config(lade "${PROJECT_DESCRIPTION}"
     LIBS -llade PRIVATE_LIBS "${LADE_SYSTEM_LIBRARIES}" PRIVATE_REQUIRES ${LADE_RUNTIME_MODULES})
 
-# These two are static and need the static runtime, which is named whole: -llade would be the shared.
-set(static_runtime "\${libdir}/liblade.a ${LADE_SYSTEM_LIBRARIES}")
+# These two are static and need the static runtime, which is named by its path: -llade would be the
+# shared. On Linux all of it is taken, so that a program that also names `lade` has only one runtime.
+set(static_runtime "\${libdir}/liblade.a")
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    set(static_runtime "-Wl,--whole-archive,${static_runtime},--no-whole-archive")
+endif()
+string(APPEND static_runtime " ${LADE_SYSTEM_LIBRARIES}")
 if(TARGET lade_fetch)
     lade_install_pkg_config(lade-fetch "lade's downloads and remote roots"
         LIBS "-llade-fetch ${static_runtime}" REQUIRES ${LADE_FETCH_MODULES} ${LADE_RUNTIME_MODULES})
@@ -40,7 +45,7 @@ endif()
 if(TARGET lade_tools)
     lade_install_pkg_config(lade-tools "lade's checking and packing"
         LIBS -llade-tools REQUIRES lade-fetch ${LADE_TOOLS_MODULES})
-    install(TARGETS lade)
+    install(TARGETS lade EXPORT lade-targets)
     install(FILES ${PROJECT_BINARY_DIR}/asset_pack${CMAKE_EXECUTABLE_SUFFIX} TYPE BIN)
 endif()
 if(TARGET manual)
@@ -48,6 +53,14 @@ if(TARGET manual)
     install(FILES ${PROJECT_BINARY_DIR}/lade.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
     install(FILES ${PROJECT_BINARY_DIR}/lade.bash DESTINATION ${data}/bash-completion/completions
         RENAME lade)
-    install(FILES ${PROJECT_BINARY_DIR}/_lade DESTINATION ${data}/zsh/site-functions)
+    set(zsh_folder site-functions)
+    if(CMAKE_INSTALL_PREFIX STREQUAL /usr AND EXISTS /etc/debian_version) # whose zsh looks here
+        set(zsh_folder vendor-completions)
+    endif()
+    install(FILES ${PROJECT_BINARY_DIR}/_lade DESTINATION ${data}/zsh/${zsh_folder})
     install(FILES ${PROJECT_BINARY_DIR}/lade.fish DESTINATION ${data}/fish/vendor_completions.d)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(${CMAKE_CURRENT_LIST_DIR}/package.cmake)
 endif()

@@ -32,6 +32,12 @@ lade_public_library(lade_shared runtime lade)
 target_link_libraries(lade_shared PRIVATE ${runtime_dependencies})
 set_target_properties(lade_shared PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# CMake refuses a program that links both, as with lade::runtime and lade::fetch: it would run parts
+# of each, and break when the shared one is updated.
+set_target_properties(lade_shared PROPERTIES
+    COMPATIBLE_INTERFACE_STRING LADE_ONE_RUNTIME INTERFACE_LADE_ONE_RUNTIME shared)
+set_target_properties(lade_static PROPERTIES
+    COMPATIBLE_INTERFACE_STRING LADE_ONE_RUNTIME INTERFACE_LADE_ONE_RUNTIME static)
 if(WIN32)
     lade_export_calls(lade_shared lade/lade.h)
 endif()

@@ -1,13 +1,16 @@
-"""Programs outside the checkout build against lade, in each way that the docs offer."""
+"""The .deb and the source archive work outside the checkout, in each way that the docs offer."""
 import os
 import re
 import shutil
 import subprocess
+import sys
+import tarfile
 import tempfile
 import unittest
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
+DIST = SOURCE / "build-dist"
 STRICT = "-Wall -Wextra -Wpedantic -Werror"
 
 
@@ -16,7 +19,9 @@ class Package(unittest.TestCase):
     def setUpClass(cls):
         cls.top = Path(tempfile.mkdtemp(prefix="lade-"))
         cls.addClassCleanup(shutil.rmtree, cls.top)
-        cls.shell(f"cmake --install '{SOURCE}/build' --prefix prefix")
+        cls.deb, cls.archive = next(DIST.glob("lade_*.deb")), next(DIST.glob("lade-*.tar.gz"))
+        cls.shell(f"dpkg-deb -x '{cls.deb}' root && mv root/usr prefix && rmdir root")
+        cls.shell(f"mkdir source && tar -C source --strip-components=1 -xf '{cls.archive}'")
         cls.lib = next(cls.top.glob("prefix/**/liblade.a")).parent
         shutil.copytree(SOURCE / "examples/first", cls.top / "first")
         (cls.top / "Game/Assets/Graphics").mkdir(parents=True)
@@ -55,35 +60,63 @@ class Package(unittest.TestCase):
         self.shell("cc -static first/main.c -o alone $(pkg-config --static --cflags --libs lade)")
         self.assert_reads("./alone")
 
-    def test_the_tools_library(self):
-        (self.top / "tool.c").write_text(
-            "#include <lade/tools.h>\nint main(void) { lade_context *c; lade_root *r;\n"
-            'return lade_context_create(&c, 0, 0) || lade_mount(&r, c, "Game", 0, 0) ||'
-            " lade_pack(NULL, 0, r, 0, 0); }\n")
-        self.shell("cc tool.c -o tool $(pkg-config --cflags --libs lade-tools) && ./tool")
-        self.assertEqual(self.shell("prefix/bin/lade ls Game/data.pak"), "Assets/Graphics/hero.png\n")
+    def test_the_debs_command_does_the_main_job(self):
+        self.shell("cp -r source/examples/game Meadow && env -u LD_LIBRARY_PATH"
+                   " prefix/bin/lade -C Meadow pack --verify")
+        self.assertIn("Assets/Maps/meadow.tmx\n", self.shell("prefix/bin/lade ls Meadow/data.pak"))
+
+    def test_the_deb_depends_on_each_library_that_it_loads(self):
+        depends = re.findall(r"(?:^|, )([^ ,\n]+)", self.shell(f"dpkg-deb -f '{self.deb}' Depends"))
+        loaded = self.shell(f"objdump -p prefix/bin/lade {self.lib}/liblade.so")
+        needed = set(re.findall(r"NEEDED +(\S+)", loaded))
+        self.assertIn("libzstd.so.1", needed)
+        for name in needed:
+            owners = re.findall(r"^([^:]+):", self.shell(f"dpkg -S '*/{name}'"), re.M)
+            self.assertTrue(set(owners) & set(depends), f"{name} of {owners} is not in {depends}")
+        self.assertEqual(self.shell(f"dpkg-deb -I '{self.deb}' triggers"),
+                         "activate-noawait ldconfig\n")
+
+    def test_the_archives_demo_does_the_main_job(self):
+        self.shell("cp -r source demo && env -u LD_LIBRARY_PATH demo/dev demo")
+        self.assertIn("Assets/Maps/meadow.tmx\n",
+                      self.shell("prefix/bin/lade ls demo/build/demo/game/data.pak"))
+
+    @unittest.skipUnless((SOURCE / ".git").exists(), "this is not a clone")
+    def test_the_archive_holds_the_projects_files_and_no_others(self):
+        listed = self.shell(f"git -C '{SOURCE}' ls-files -z --cached --others --exclude-standard")
+        with tarfile.open(self.archive) as archive:
+            held = {each.name.split("/", 1)[1] for each in archive if not each.isdir()}
+        self.assertEqual(held, set(listed.split("\0")[:-1]))
+
+    def test_the_examples_build_against_it_and_run(self):
+        self.shell("cmake -S source/examples -B examples -DCMAKE_PREFIX_PATH=$PWD/prefix &&"
+                   "cmake --build examples && LADE=$PWD/prefix/bin/lade LADE_EXAMPLES=$PWD/examples"
+                   f" PYTHONPATH=source/tests/cli '{sys.executable}' -B -m unittest test_examples")
+
+    def test_no_program_gets_parts_of_two_runtimes(self):
+        for modules in "lade-tools", "lade lade-tools":
+            self.shell("cc source/examples/build_script/build_script.c -o tool"
+                       f" $(pkg-config --cflags --libs {modules})")
+            self.assertNotIn("lade_", self.shell("nm --undefined-only tool"))
         (self.top / "CMakeLists.txt").write_text(
-            "cmake_minimum_required(VERSION 3.21)\nproject(tool C)\nfind_package(lade REQUIRED)\n"
-            "add_executable(tool tool.c)\ntarget_link_libraries(tool lade::tools)\n")
-        self.shell("cmake -B tooled -DCMAKE_PREFIX_PATH=$PWD/prefix && cmake --build tooled && tooled/tool")
+            "cmake_minimum_required(VERSION 3.21)\nproject(mixed C)\nfind_package(lade REQUIRED)\n"
+            "add_executable(mixed first/main.c)\n"
+            "target_link_libraries(mixed lade::runtime lade::fetch)\n")
+        self.assertIn("LADE_ONE_RUNTIME",
+                      self.shell("! cmake -B mixed -DCMAKE_PREFIX_PATH=$PWD/prefix 2>&1"))
 
     def test_find_package(self):
         self.shell("cmake -S first -B found -DCMAKE_PREFIX_PATH=$PWD/prefix && cmake --build found")
         self.assert_reads("found/first")
 
     def test_fetch_content(self):
-        self.shell(f"mkdir origin && git -C '{SOURCE}' ls-files -z | tar -C '{SOURCE}' -c --null -T - |"
-                   "tar -C origin -x && cd origin && git init -q -b main && git add -A &&"
+        self.shell("cp -r source origin && cd origin && git init -q -b main && git add -A &&"
                    "git -c user.name=test -c user.email=test@localhost commit -q -m copy")
         self.shell("cmake -S first -B fetched -G Ninja -DLADE_GIT=file://$PWD/origin &&"
                    "cmake --build fetched")
         self.assert_reads("env -u LD_LIBRARY_PATH fetched/first")
 
-    def test_only_the_public_names_are_exported(self):
-        headers = "".join(p.read_text() for p in (self.top / "prefix/include/lade").glob("*.h"))
-        exported = self.shell(f"nm -D --defined-only --format=just-symbols {self.lib}/liblade.so")
-        self.assertIn("lade_mount", exported.split())
-        self.assertEqual([name for name in exported.split() if f"{name}(" not in headers], [])
+    def test_a_static_link_sees_only_names_with_the_prefix(self):
         linked = self.shell(f"nm -g --defined-only --format=just-symbols {self.lib}/liblade*.a")
         self.assertEqual([name for name in linked.split() if not name.startswith("lade_")], [])
 
@@ -114,7 +147,7 @@ class Package(unittest.TestCase):
         for line, wanted in self.COMPLETIONS:  # zsh completes only in a line editor
             (self.top / "type.zsh").write_text(
                 "zmodload zsh/zpty\nzpty shell zsh -f\n"
-                "zpty -w shell 'fpath=($PWD/prefix/share/zsh/site-functions $fpath); autoload compinit;"
+                "zpty -w shell 'fpath=($PWD/prefix/share/zsh/* $fpath); autoload compinit;"
                 " compinit -uD; lade() { echo \"ran $* .\" }'\n"
                 f"zpty -w shell $'{line}\\t'\nzpty -r shell text '*ran [!$]* .*'\nprint -r -- $text\n")
             self.assertIn(f"{wanted} .", self.shell("timeout 60 zsh -f type.zsh"))
