@@ -304,7 +304,8 @@ static void read_declaration(reader *r, lade_declaration *d)
 
     lade_status status = lade_fields_collect(d, &r->all->arena, r->table, r->document.text);
     if (status == LADE_LIMIT)
-        refuse(r, NULL, LADE_LIMIT, "shorten its keys", "`%s` has a very long dotted key", d->key);
+        refuse(r, NULL, LADE_LIMIT, "shorten its keys", "`%s` has a dotted key of over 512 bytes",
+               d->key);
     r->out_of_memory = r->out_of_memory || file_name.failed || status == LADE_NO_MEMORY;
     lade_buffer_free(&file_name);
 }

@@ -157,6 +157,7 @@ static lade_status visit_entry(lade_archive *a, struct archive_entry *entry, lad
         return lade_fail(err, LADE_UNSUPPORTED, "the archive's %s is a device or a pipe", name);
     if (archive_entry_is_encrypted(entry))
         return lade_fail(err, LADE_UNSUPPORTED, "the archive's %s needs a password", name);
+    member->size = archive_entry_size(entry) > 0 ? (uint64_t)archive_entry_size(entry) : 0;
     return visit(user, a, member, err);
 }
 

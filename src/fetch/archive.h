@@ -11,6 +11,7 @@ typedef struct lade_archive lade_archive;
 /* A file, or a hard or symbolic link. Both paths are normal, and start at the archive's top. */
 typedef struct lade_member {
     lade_path path;
+    uint64_t size; /* as it claims, which may be too little */
     bool is_link;
     lade_path target;
 } lade_member;

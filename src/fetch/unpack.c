@@ -46,6 +46,12 @@ static lade_status fail_on_disk(unpacker *u, int error, const char *member, lade
     return lade_task_fail(u->task, err, error, "write", error == ENAMETOOLONG ? member : name.text);
 }
 
+static lade_status fail_too_large(const unpacker *u, lade_error *err)
+{
+    return lade_fail(err, LADE_LIMIT, "the archive is over the limit unpacked_bytes (%" PRIu64 ")",
+                     u->os->env->limits.unpacked_bytes);
+}
+
 static lade_status read_block(size_t *size, unpacker *u, origin from, uint64_t offset,
                               const char *member, lade_error *err)
 {
@@ -58,7 +64,6 @@ static lade_status read_block(size_t *size, unpacker *u, origin from, uint64_t o
 
 static lade_status fill(written_file *file, unpacker *u, lade_fd fd, origin from, lade_error *err)
 {
-    uint64_t limit = u->os->env->limits.unpacked_bytes;
     size_t size;
     lade_digest_start(&u->digest);
     for (file->size = 0;; file->size += size) {
@@ -66,9 +71,8 @@ static lade_status fill(written_file *file, unpacker *u, lade_fd fd, origin from
         if (status || !size)
             return status ? status : lade_digest_read(&file->hash, &u->digest, err);
         u->bytes += size;
-        if (u->bytes > limit)
-            return lade_fail(err, LADE_LIMIT,
-                             "the archive is over the limit unpacked_bytes (%" PRIu64 ")", limit);
+        if (u->bytes > u->os->env->limits.unpacked_bytes)
+            return fail_too_large(u, err);
         int error = lade_os_write(u->os, fd, file->size, u->task->block, size);
         if (error)
             return fail_on_disk(u, error, file->member, err);
@@ -144,6 +148,8 @@ static lade_status take_member(void *user, lade_archive *archive, const lade_mem
     }
     if (!is_wanted(u, entry->path))
         return LADE_OK;
+    if (member->size > u->os->env->limits.unpacked_bytes - u->bytes)
+        return fail_too_large(u, err);
     return write_file(u, (origin){.archive = archive}, entry->path, err);
 }
 
@@ -166,7 +172,7 @@ static const lade_table_entry *follow(unpacker *u, const char *member)
 {
     lade_path *path = &u->name;
     bool fits = lade_path_child(path, "", member);
-    for (int hops = 0; fits && hops < MOST_HOPS; hops++) {
+    for (int hops = 0; fits && hops <= MOST_HOPS; hops++) {
         const lade_table_entry *link = first_link(u, path);
         if (!link) {
             const lade_table_entry *file = lade_table_find(&u->members, lade_path_key(path));
@@ -219,7 +225,7 @@ static lade_status copy_as(unpacker *u, const lade_table_entry *entry, lade_buff
     if (!here.entry || would_loop(here.entry, entry->path, outer))
         return lade_task_warn(u->task, err, LADE_MISSING, NULL,
                               "the archive's link %s is left out: it leads %s", entry->path,
-                              here.entry ? "in a circle" : "to nothing");
+                              here.entry ? "in a circle" : "to nothing, or through over 40 links");
     if (here.entry->type == LADE_ENTRY_FILE)
         return copy_file(u, here.entry->path, to->data, err);
 
@@ -230,6 +236,53 @@ static lade_status copy_as(unpacker *u, const lade_table_entry *entry, lade_buff
         status = copy_as(u, at, to, &here, err);
         lade_buffer_cut(to, length);
     }
+    return status;
+}
+
+/* How many copies `entry` would make, up to one past the limit. Links that fork and join again
+ * multiply, so each folder is counted once, in `counts`. 0 when memory is short. */
+static uint64_t count_copies(unpacker *u, lade_map *counts, const lade_table_entry *entry,
+                             uint64_t depth)
+{
+    const lade_limits *limits = &u->os->env->limits;
+    const lade_table_entry *folder = entry->data ? follow(u, entry->path) : entry;
+    if (!folder || folder->type == LADE_ENTRY_FILE || depth > limits->nesting ||
+        lade_path_below(entry->path, folder->path))
+        return 1;
+    lade_key key = lade_key_of_string(folder->path);
+    uint64_t *known = lade_map_get(counts, key), count = 1;
+    if (known)
+        return *known;
+    known = lade_arena_copy(&u->members.arena, &count, sizeof count); /* what a circle counts as */
+    if (!known || !lade_map_put(counts, key, known))
+        return 0;
+    for (const lade_table_entry *at = folder->child; at && count <= limits->files; at = at->next) {
+        uint64_t more = count_copies(u, counts, at, depth + 1);
+        if (!more)
+            return 0;
+        count += more < UINT64_MAX - count ? more : UINT64_MAX - count;
+    }
+    return *known = count;
+}
+
+/* So that the disk is not filled on the way to the limit. */
+static lade_status check_copies(unpacker *u, lade_error *err)
+{
+    lade_map counts = {.env = u->os->env};
+    uint64_t left = u->os->env->limits.files;
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < u->members.files.capacity && !status; i++) {
+        const lade_table_entry *entry = u->members.files.slots[i].value;
+        if (!entry || !entry->data)
+            continue;
+        uint64_t count = count_copies(u, &counts, entry, 1);
+        if (!count)
+            status = lade_fail_memory(err);
+        else if (count > left)
+            status = lade_fail(err, LADE_LIMIT, "the archive's links go over the limit files");
+        left -= count;
+    }
+    lade_map_free(&counts);
     return status;
 }
 
@@ -252,7 +305,7 @@ static lade_status settle_link(unpacker *u, const lade_table_entry *link, lade_e
 
 static lade_status settle_links(unpacker *u, lade_error *err)
 {
-    lade_status status = LADE_OK;
+    lade_status status = *u->wanted ? LADE_OK : check_copies(u, err);
     for (size_t i = 0; i < u->members.files.capacity && !status; i++) {
         const lade_table_entry *entry = u->members.files.slots[i].value;
         if (u->members.files.slots[i].text && entry->data)

@@ -21,6 +21,7 @@ static lade_status show(reporter *r, const lade_node *node)
         return LADE_OK;
     lade_bytes_free(&r->document);
     lade_status status = lade_node_read(&r->text, &r->document, node);
+    r->text.arena = &r->graph->arena;
     r->shown = node;
     return status == LADE_NO_MEMORY ? status : LADE_OK;
 }

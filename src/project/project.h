@@ -32,6 +32,7 @@ typedef struct lade_project {
     lade_graph *graph; /* has the diagnostics */
     lade_graph_root *twin;
     lade_settings settings;
+    lade_locator settings_text; /* over twin.toml, from the first report on it */
     struct lade_ids *ids;
 
     LADE_ARRAY(const char *) files;   /* all but litter, in byte order */

@@ -12,9 +12,12 @@ static lade_status report(lade_project *project, const char *path, const lade_va
     lade_error_vset(&words, diagnostic.code, format, arguments);
     diagnostic.message = words.message;
     const lade_bytes *settings = &project->twin->settings.text;
-    lade_locator text = {.text = settings->data, .size = settings->size};
+    lade_locator *text = &project->settings_text;
+    if (!text->text)
+        *text = (lade_locator){
+            .text = settings->data, .size = settings->size, .arena = &project->arena};
     return lade_graph_report(project->graph->diagnostics, project->twin, path, diagnostic,
-                             setting ? &text : NULL, setting ? setting->offset : 0);
+                             setting ? text : NULL, setting ? setting->offset : 0);
 }
 
 lade_status lade_project_report(lade_project *project, const char *path, lade_diagnostic diagnostic,

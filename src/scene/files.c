@@ -44,7 +44,8 @@ static lade_scene_file *file_for(lade_scene_files *files, const lade_node *node,
     key.text = lade_arena_text(&files->arena, key.text, key.length);
     if (!file || !key.text)
         return NULL;
-    *file = (lade_scene_file){.address = key.text, .node = node, .layer = node->parsed};
+    *file = (lade_scene_file){
+        .address = key.text, .node = node, .layer = node->parsed, .arena = &files->arena};
     return lade_map_put(&files->by_address, key, file) &&
                    lade_array_push(files->arena.env, &files->list, file)
                ? file

@@ -26,6 +26,7 @@ typedef struct lade_scene_file {
     lade_scene_link *links;      /* one for each edge, sorted by the authored text */
     lade_locator text;           /* set by the first report, and remembers the last place */
     lade_bytes document;         /* read again for that, if the walk did not keep it */
+    lade_arena *arena;           /* of all the scene's files */
     /* Composition's own. */
     struct lade_layer_stack *stack; /* the one that arcs to this file share */
     bool in_stack;                  /* while the sublayers below it are being listed */

@@ -52,8 +52,10 @@ static void on_message(j_common_ptr jpeg, int level)
 static void on_progress(j_common_ptr jpeg)
 {
     decoder *d = (decoder *)jpeg;
-    if (d->jpeg.input_scan_number > MOST_SCANS)
-        leave(d, "it has too many scans");
+    if (d->jpeg.input_scan_number > MOST_SCANS) {
+        lade_error_set(&d->failure, LADE_LIMIT, "the JPEG has over %d scans", MOST_SCANS);
+        longjmp(d->escape, 1);
+    }
 }
 
 static boolean on_read(j_decompress_ptr jpeg)

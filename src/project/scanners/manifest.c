@@ -17,10 +17,19 @@ bool lade_is_reference_key(const lade_scan *scan, const char *key)
     return false;
 }
 
+/* Each edge may keep a copy of its kind, so a very long key is not one. */
+static const char *kind_for(const char *key)
+{
+    size_t length = 0;
+    while (length < 256 && key[length])
+        length++;
+    return length && !key[length] ? key : "string";
+}
+
 lade_status lade_refer_manifest_string(lade_scan *scan, const char *key, const lade_value *string)
 {
     bool certain = lade_is_reference_key(scan, key);
-    lade_reference reference = lade_value_reference(string, *key ? key : "string");
+    lade_reference reference = lade_value_reference(string, kind_for(key));
     if (!reference.path && certain)
         return lade_scan_malformed(scan, string->offset, "a path cannot hold a NUL character",
                                    NULL);

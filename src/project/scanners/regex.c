@@ -41,7 +41,7 @@ static void insert(compiler *c, int index, lade_regex_step step)
 {
     lade_regex *regex = c->regex;
     if (regex->count == LADE_REGEX_STEPS)
-        fail(c, LADE_LIMIT, "is too long");
+        fail(c, LADE_LIMIT, "takes over 512 steps");
     if (c->status)
         return;
     memmove(&regex->steps[index + 1], &regex->steps[index],
@@ -123,7 +123,7 @@ static void compile_group(compiler *c, int depth)
         fail(c, LADE_UNSUPPORTED, "has a look-around or an option");
     }
     if (depth == MAX_GROUP_DEPTH)
-        fail(c, LADE_LIMIT, "nests too deeply");
+        fail(c, LADE_LIMIT, "has groups over 32 deep");
     if (!c->status)
         compile_choices(c, depth + 1);
     if (!take(c, ")"))

@@ -76,17 +76,21 @@ lade_index *lade_index_child(lade_composer *c, lade_index *parent, const char *n
  * already in the outer index. */
 static void index_down_to(lade_indexer *inner, const lade_prim_path *path)
 {
-    if (!path->parent || path->variant) {
-        inner->root = lade_index_create(inner->c, inner->request->stack, path);
-    } else {
-        index_down_to(inner, path->parent);
-        if (!inner->root || inner->c->status)
-            return;
-        lade_index_isolate_instance(inner->root);
-        lade_index_descend(inner->c, inner->root, path->name, path->length);
-    }
-    if (inner->root && !inner->c->status && path->parent)
+    /* Not by recursion: an arc on the way starts another such descent, with this one waiting. */
+    lade_composer *c = inner->c;
+    const lade_prim_path **way = lade_composer_alloc(c, c->scratch, path->elements, sizeof *way);
+    size_t count = 0;
+    for (; way && path->parent && !path->variant; path = path->parent)
+        way[count++] = path;
+    inner->root = way ? lade_index_create(c, inner->request->stack, path) : NULL;
+    if (inner->root && !c->status && path->parent)
         complete(inner);
+    while (count-- && inner->root && !c->status) {
+        lade_index_isolate_instance(inner->root);
+        lade_index_descend(c, inner->root, way[count]->name, way[count]->length);
+        if (!c->status)
+            complete(inner);
+    }
 }
 
 /* An inner indexer may still be at an ancestor of the prim that was asked for. This gives what

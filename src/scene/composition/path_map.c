@@ -46,7 +46,8 @@ static const lade_path_pair *best_pair(const lade_path_map *map, const lade_prim
 const lade_prim_path *lade_path_map_apply(lade_composer *c, const lade_path_map *map,
                                           const lade_prim_path *path, lade_side to)
 {
-    if (!lade_composer_spend(c, map->count))
+    /* Each pair is compared with the path name by name. */
+    if (!path || !lade_composer_spend(c, map->count * (1 + path->elements / 8)))
         return NULL;
     lade_side from = to == LADE_INNER ? LADE_OUTER : LADE_INNER;
     const lade_path_pair *pair = best_pair(map, path, from);
