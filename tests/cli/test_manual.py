@@ -90,7 +90,7 @@ class Names(unittest.TestCase):
         paths = [(page, span) for page, span in SPANS if re.fullmatch(rf"({folders})/\S*", span)]
         self.assertGreater(len(paths), 20)
         self.assertEqual([(page, path) for page, path in paths
-                          if not any(SOURCE.glob(path.replace("NAME", "*")))], [])
+                          if not any(SOURCE.glob(re.sub(r"NAME|TARGET", "*", path)))], [])
 
     def test_each_dev_command_exists(self):
         commands = {"help", *re.findall(r"^  ([\w-]+) ", DEV.partition("\nEND\n")[0], re.M)}

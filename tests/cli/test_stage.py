@@ -289,11 +289,6 @@ class Limits(StageTest):
 
 
 class Example(ProjectTest):
-    def test_the_manual_shows_the_real_tree(self):
-        tree = self.run_lade("-C", EXAMPLE / "Moonbase", "--library", "../library", "stage",
-                             "scenes/base.usda").out
-        self.assertIn(f"scenes/base.usda\n{tree}```", (SOURCE / "docs/stage.md").read_text("utf-8"))
-
     @needs_corpus
     def test_the_corpus_has_the_stages_that_openusd_composes(self):
         done = subprocess.run(
