@@ -3,6 +3,11 @@
 #include "address/uri.h"
 #include "base/text.h"
 
+bool lade_is_http(const char *url)
+{
+    return lade_starts_with_any_case(url, "http://") || lade_starts_with_any_case(url, "https://");
+}
+
 bool lade_is_url(const char *text)
 {
     return lade_scheme_of(text) == LADE_SCHEME_OTHER;

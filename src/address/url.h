@@ -18,6 +18,8 @@ void lade_url_free(lade_url *url);
 
 /* Whether it is the URL of something on a server, and not an address or a path. */
 bool lade_is_url(const char *text);
+/* Whether it starts with http:// or https://. */
+bool lade_is_http(const char *url);
 
 /* The byte that a %XX at the start of `text` stands for, or -1 if there is none. */
 int lade_percent_escape(const char *text);

@@ -78,8 +78,7 @@ static const char *read_url(reader *r)
     if (!*url)
         refuse(r, value, LADE_MALFORMED, "add url = \"https://...\"", "dataset `%s` has no `url`",
                r->table->key);
-    else if (!lade_starts_with_any_case(url, "http://") &&
-             !lade_starts_with_any_case(url, "https://"))
+    else if (!lade_is_http(url))
         refuse(r, value,
                lade_starts_with_any_case(url, "file:") ? LADE_NOT_PORTABLE : LADE_UNSUPPORTED,
                "serve the file over HTTP, or put it in the project",

@@ -14,11 +14,6 @@ typedef struct lade_http {
     char reason[CURL_ERROR_SIZE];
 } lade_http;
 
-static inline bool lade_is_http(const char *url)
-{
-    return lade_starts_with_any_case(url, "http://") || lade_starts_with_any_case(url, "https://");
-}
-
 lade_status lade_http_open(lade_http *http, size_t stall_seconds, lade_error *err);
 
 /* Accepts a zeroed value. */

@@ -1,4 +1,5 @@
 /* The transport on libcurl. A handle keeps its connection, so idle ones wait for the next request. */
+#include "address/url.h"
 #include "fetch/s3.h"
 #include "os/system.h"
 #include "roots/context.h"
