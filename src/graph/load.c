@@ -10,13 +10,10 @@
 /* A file up to SMALL_FILE costs more to open again than to keep. */
 enum { SMALL_FILE = 16 * 1024, PIECE = 256 * 1024 };
 
-static bool may_keep(lade_scan *scan, uint64_t size)
+bool lade_walk_may_keep(lade_walk *walk, uint64_t size, size_t budget)
 {
-    const lade_graph_options *options = &scan->worker->graph->options;
-    atomic_size_t *kept = &scan->worker->walk->bytes_kept;
-    return size <= SMALL_FILE && size <= scan->arena.env->limits.document_bytes &&
-           *kept < options->keep_bytes &&
-           atomic_fetch_add(kept, (size_t)size) < options->keep_bytes;
+    return size <= SMALL_FILE && size <= walk->graph->arena.env->limits.document_bytes &&
+           walk->bytes_kept < budget && atomic_fetch_add(&walk->bytes_kept, (size_t)size) < budget;
 }
 
 static lade_status load_to_keep(lade_scan *scan, lade_file *file, lade_error *err)
@@ -84,11 +81,12 @@ static lade_status hash_file(lade_scan *scan, lade_file *file, lade_error *err)
 lade_status lade_scan_load(lade_scan *scan, lade_file *file, const lade_scanner *scanner,
                            lade_bytes *document, char *head, lade_error *err)
 {
-    if (may_keep(scan, file->size))
+    size_t keep_bytes = scan->worker->graph->options.keep_bytes;
+    if (lade_walk_may_keep(scan->worker->walk, file->size, keep_bytes))
         return load_to_keep(scan, file, err);
     lade_status status = scanner ? load_document(scan, file, scanner, document, head, err)
                                  : load_head(scan, file, head, err);
-    bool will_be_packed = scan->worker->graph->options.keep_bytes > 0;
+    bool will_be_packed = keep_bytes > 0;
     return !status && will_be_packed && (scanner || scan->text.size == file->size)
                ? hash_file(scan, file, err)
                : status;

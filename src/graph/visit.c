@@ -115,6 +115,26 @@ static const lade_scanner *find_scanner(lade_worker *worker, const char *path)
     return worker->last_scanner;
 }
 
+static lade_status load(lade_scan *scan, const lade_scanner *scanner, lade_bytes *document,
+                        char *head, lade_error *err)
+{
+    lade_node *node = scan->node;
+    if (node->bytes) {
+        scan->text =
+            (lade_locator){.text = node->bytes, .size = (size_t)node->size, .arena = &scan->arena};
+        return LADE_OK;
+    }
+    lade_asset asset;
+    lade_status status = lade_asset_open(&asset, node->owner->stack, lade_key_of_string(node->path),
+                                         &scan->worker->packages, err);
+    if (status)
+        return status;
+    node->size = asset.file.size;
+    status = lade_scan_load(scan, &asset.file, scanner, document, head, err);
+    lade_asset_close(&asset);
+    return status;
+}
+
 static lade_status examine(lade_scan *scan, lade_bytes *document)
 {
     lade_worker *worker = scan->worker;
@@ -127,14 +147,7 @@ static lade_status examine(lade_scan *scan, lade_bytes *document)
 
     char head[LADE_GRAPH_HEAD_SIZE + 1] = "";
     lade_error fault;
-    lade_asset asset;
-    lade_status status = lade_asset_open(&asset, node->owner->stack, lade_key_of_string(node->path),
-                                         &worker->packages, &fault);
-    if (!status) {
-        node->size = asset.file.size;
-        status = lade_scan_load(scan, &asset.file, scanner, document, head, &fault);
-        lade_asset_close(&asset);
-    }
+    lade_status status = load(scan, scanner, document, head, &fault);
     if (status)
         return fail_node(scan, status, &fault);
     if (options->inspect)

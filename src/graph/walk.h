@@ -39,6 +39,14 @@ struct lade_scan {
 /* The node for a file that exists, added to the walk if it is new. The caller holds the mutex. */
 lade_node *lade_graph_node(lade_graph *graph, lade_graph_root *owner, lade_key path, uint64_t size);
 
+/* The node for `path`, which is looked for if the walk has not met it. Leaves `err` alone on
+ * LADE_MISSING. */
+lade_status lade_discover(lade_node **out, lade_worker *worker, lade_graph_root *owner,
+                          lade_key path, lade_error *err);
+
+/* Whether a file is small enough to hold for the whole walk; if so it counts against `budget`. */
+bool lade_walk_may_keep(lade_walk *walk, uint64_t size, size_t budget);
+
 /* The mods that a file of the mod `id` is read through: its dependencies, and then itself. */
 lade_status lade_graph_overlay(const lade_mod_set **out, lade_graph *graph, lade_graph_root *owner,
                                lade_key id);
