@@ -4,6 +4,7 @@ import random
 import resource
 import shutil
 import signal
+import subprocess
 
 from pack_reader import Pack
 from support import LADE, SOURCE, ProjectTest
@@ -91,6 +92,29 @@ class PackFilesTest(ProjectTest):
         damaged[2000] ^= 1
         self.pack.write_bytes(damaged)
         assert_fails("corrupt", *right)
+
+    def test_with_a_key_only_a_mods_pack_may_be_plain(self):
+        self.run_lade("keygen", "k")
+        self.write({"text.txt": "mod"}, self.top / "m")
+        self.run_lade("-C", "m", "pack", "--out", "../Release/Mods/m.pak")
+        read = "-C", "Release", "--key", "../k", "--mod", "m", "cat", "text.txt"
+        self.lade("pack", "--out", "../Release/data.pak")
+        self.assertIn("wrong-key", self.run_lade(*read, status=1).err)
+        self.lade("pack", "--out", "../Release/data.pak", "--key", "../k")
+        self.assertEqual(self.run_lade(*read).out, "mod")
+
+    def test_memory_and_open_files_do_not_grow_with_a_files_size(self):
+        def peak_kilobytes(size):
+            os.truncate(self.game / "large.bin", size)
+            with subprocess.Popen(
+                    [LADE, "-C", self.game, "pack", "--verify", "--jobs", "2"], stderr=subprocess.DEVNULL,
+                    env={**self.env, "ASAN_OPTIONS": "quarantine_size_mb=1"},
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (24, 24))) as packer:
+                _, status, usage = os.wait4(packer.pid, 0)
+            self.assertEqual(status, 0)
+            return usage.ru_maxrss
+
+        self.assertLess(peak_kilobytes(200 << 20), peak_kilobytes(8 << 20) + 32_000)
 
     def test_keygen_overwrites_nothing(self):
         self.run_lade("keygen", "game.key")
