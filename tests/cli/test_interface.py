@@ -95,6 +95,13 @@ class Libraries(ProjectTest):
             self.assertLess(promised_functions(f"{name}.h"),
                             self.symbols("-g", BUILD / f"liblade-{name}.a"))
 
+    def test_the_browsers_mount_flags_are_the_headers(self):
+        flags = re.findall(r"(\w+): 1 << (\d+),", (SOURCE / "bindings/web/src/root.js").read_text())
+        self.assertTrue(flags)
+        for name, bit in flags:
+            constant = "LADE_MOUNT_" + re.sub("(?=[A-Z])", "_", name).upper()
+            self.assertIn(f" {constant}: {1 << int(bit)}\n", (SOURCE / LIST).read_text())
+
     def test_one_version_is_stated_everywhere(self):
         version = self.run_lade("--version").out.split()[-1]
         self.assertRegex(version, r"^1\.\d+\.\d+$")
