@@ -57,7 +57,7 @@ typedef struct lade_datasets lade_datasets;
 /* What every open root declares, in the order written, as things stand now. A broken declaration is
  * left out, and is in the list's diagnostics.
  * Ownership: free `*out` before its context.
- * Errors:    LADE_NO_MEMORY. */
+ * Errors:    LADE_DENIED or LADE_IO if a manifest or a cache cannot be read; LADE_NO_MEMORY. */
 LADE_API lade_status lade_datasets_list(lade_datasets **out, lade_context *context,
                                         lade_error *err);
 
@@ -71,7 +71,7 @@ LADE_API void lade_datasets_free(lade_datasets *list);
 
 /* Says that the simulation needs a dataset, as reading one of its files does.
  * Errors: LADE_DATASET_MISSING, which raises the hold and its prompt; LADE_MISSING for an unknown
- *         key; LADE_RETIRED, LADE_NO_MEMORY. */
+ *         key; LADE_RETIRED, and those of lade_datasets_list. */
 LADE_API lade_status lade_dataset_request(lade_root *root, const char *key, lade_error *err);
 
 typedef enum lade_hold_state {
@@ -81,7 +81,7 @@ typedef enum lade_hold_state {
 } lade_hold_state;
 
 /* Cheap enough for every frame. It also notices what another process has installed.
- * Errors: LADE_NO_MEMORY. */
+ * Errors: those of lade_datasets_list. */
 LADE_API lade_status lade_hold_poll(lade_hold_state *out, lade_context *context, lade_error *err);
 
 /* Closes the prompt, until something else needs a dataset that is not installed. */

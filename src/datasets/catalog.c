@@ -3,6 +3,7 @@
 #include "datasets/packed.h"
 #include "datasets/source.h"
 #include "sources/pack.h"
+#include "sources/remote.h"
 #include "sources/tree.h"
 
 #include <errno.h>
@@ -29,8 +30,10 @@ static lade_status report_unreadable(lade_catalog *catalog, const char *path,
                                      const lade_error *cause, lade_error *err)
 {
     lade_status code = cause->status;
-    if (code == LADE_NO_MEMORY || code == LADE_IO || code == LADE_NETWORK || code == LADE_CHANGED ||
-        code == LADE_CANCELLED)
+    /* Many servers refuse what they do not have. */
+    bool denied = code == LADE_DENIED && !lade_source_is_remote_folder(catalog->own[0]);
+    if (denied || code == LADE_NO_MEMORY || code == LADE_IO || code == LADE_NETWORK ||
+        code == LADE_CHANGED || code == LADE_CANCELLED)
         return lade_fail_with(err, cause);
     catalog->unreadable = lade_arena_copy(&catalog->declarations.arena, cause, sizeof *cause);
     lade_diagnostic diagnostic = {.code = code, .file = path, .message = cause->message};

@@ -27,18 +27,21 @@ static bool holds(const lade_catalog_entry *entry)
            is_awaited(&entry->download) || is_awaited(&entry->output);
 }
 
-static void refresh(lade_catalog_entry *entry)
+/* A cache that cannot be searched is an error, and no absence, unless packs have the files. */
+static lade_status refresh(lade_catalog_entry *entry, lade_error *err)
 {
-    lade_part_probe(&entry->download);
-    if (entry->output.placement)
-        lade_part_probe(&entry->output);
+    int error = lade_part_probe(&entry->download);
+    int output_error = entry->output.placement ? lade_part_probe(&entry->output) : 0;
+    if ((error || output_error) && !lade_entry_is_packed(entry))
+        return lade_os_fail(err, error ? error : output_error, "search", entry->store->path);
     entry->dismissed = entry->dismissed && holds(entry);
+    return LADE_OK;
 }
 
 void lade_entry_refresh(lade_catalog_entry *entry)
 {
     lade_mutex_lock(&entry->catalog->mutex);
-    refresh(entry);
+    refresh(entry, NULL); /* after a failure, the next use looks again */
     lade_mutex_unlock(&entry->catalog->mutex);
 }
 
@@ -111,15 +114,15 @@ lade_status lade_part_request(lade_part *part, lade_key path)
     return noted ? LADE_OK : LADE_NO_MEMORY;
 }
 
-bool lade_entry_request(lade_catalog_entry *entry)
+lade_status lade_entry_request(bool *installed, lade_catalog_entry *entry, lade_error *err)
 {
     lade_mutex_lock(&entry->catalog->mutex);
     entry->requested = true;
     entry->dismissed = false;
-    refresh(entry);
-    bool installed = is_installed(entry);
+    lade_status status = refresh(entry, err);
+    *installed = is_installed(entry);
     lade_mutex_unlock(&entry->catalog->mutex);
-    return installed;
+    return status;
 }
 
 void lade_part_count_scene(lade_part *part, bool more)
@@ -131,14 +134,16 @@ void lade_part_count_scene(lade_part *part, bool more)
     lade_mutex_unlock(&entry->catalog->mutex);
 }
 
-lade_hold_state lade_catalog_hold(lade_catalog *catalog, bool dismiss)
+lade_status lade_catalog_hold(lade_hold_state *out, lade_catalog *catalog, bool dismiss,
+                              lade_error *err)
 {
     bool held = false, prompts = false;
+    lade_status status = LADE_OK;
     lade_mutex_lock(&catalog->mutex);
-    for (size_t i = 0; i < catalog->count; i++) {
+    for (size_t i = 0; i < catalog->count && !status; i++) {
         lade_catalog_entry *entry = &catalog->entries[i];
         if (holds(entry))
-            refresh(entry);
+            status = refresh(entry, err);
         if (!holds(entry))
             continue;
         entry->dismissed = entry->dismissed || dismiss;
@@ -146,7 +151,8 @@ lade_hold_state lade_catalog_hold(lade_catalog *catalog, bool dismiss)
         prompts = prompts || !entry->dismissed;
     }
     lade_mutex_unlock(&catalog->mutex);
-    return prompts ? LADE_HOLD_PROMPT : held ? LADE_HOLD_DISMISSED : LADE_HOLD_NONE;
+    *out = prompts ? LADE_HOLD_PROMPT : held ? LADE_HOLD_DISMISSED : LADE_HOLD_NONE;
+    return status;
 }
 
 static lade_dataset_need need_of(const lade_catalog_entry *entry)
@@ -161,12 +167,13 @@ static lade_dataset_need need_of(const lade_catalog_entry *entry)
                                            : LADE_DATASET_NEED_OPTIONAL;
 }
 
-lade_status lade_catalog_survey(lade_dataset *items, lade_catalog *catalog)
+lade_status lade_catalog_survey(lade_dataset *items, lade_catalog *catalog, lade_error *err)
 {
+    lade_status status = LADE_OK;
     lade_mutex_lock(&catalog->mutex);
-    for (size_t i = 0; i < catalog->count; i++) {
+    for (size_t i = 0; i < catalog->count && !status; i++) {
         lade_catalog_entry *entry = &catalog->entries[i];
-        refresh(entry);
+        status = refresh(entry, err);
         items[i].state = is_installed(entry)   ? LADE_DATASET_STATE_INSTALLED
                          : entry->packed_stale ? LADE_DATASET_STATE_STALE
                                                : LADE_DATASET_STATE_MISSING;
@@ -175,7 +182,7 @@ lade_status lade_catalog_survey(lade_dataset *items, lade_catalog *catalog)
         items[i].has_output = is_available(&entry->output);
     }
     lade_mutex_unlock(&catalog->mutex);
-    return lade_mark_stale(items, catalog);
+    return status || !lade_mark_stale(items, catalog) ? status : lade_fail_memory(err);
 }
 
 const char *lade_dataset_state_name(lade_dataset_state state)

@@ -1,5 +1,5 @@
 /* Which of a catalog's datasets are installed, which are needed, and so which hold the simulation.
- * The catalog must be loaded. */
+ * The catalog must be loaded. A call that looks at the cache fails if that cannot be searched. */
 #ifndef LADE_DATASETS_HOLD_H
 #define LADE_DATASETS_HOLD_H
 
@@ -22,14 +22,15 @@ void lade_part_explain(lade_buffer *cause, lade_buffer *fix, lade_part *part);
 lade_status lade_part_request(lade_part *part, lade_key path);
 
 /* Asks for all of a dataset, and says whether it is installed. */
-bool lade_entry_request(lade_catalog_entry *entry);
+lade_status lade_entry_request(bool *installed, lade_catalog_entry *entry, lade_error *err);
 
 /* One more scene needs the part, which raises the prompt; or one fewer does. */
 void lade_part_count_scene(lade_part *part, bool more);
 
 /* It looks at the cache only for datasets that are needed and were absent at the last look. With
  * `dismiss`, it first closes the prompt. */
-lade_hold_state lade_catalog_hold(lade_catalog *catalog, bool dismiss);
+lade_status lade_catalog_hold(lade_hold_state *out, lade_catalog *catalog, bool dismiss,
+                              lade_error *err);
 
 /* Takes a new look at the cache for one dataset. */
 void lade_entry_refresh(lade_catalog_entry *entry);
@@ -38,8 +39,8 @@ void lade_entry_refresh(lade_catalog_entry *entry);
 bool lade_entry_is_packed(const lade_catalog_entry *entry);
 
 /* Takes a new look at the cache, and fills in `state`, `need`, `holds` and `has_output` of one item
- * for each entry. Errors: LADE_NO_MEMORY. */
-lade_status lade_catalog_survey(lade_dataset *items, lade_catalog *catalog);
+ * for each entry. */
+lade_status lade_catalog_survey(lade_dataset *items, lade_catalog *catalog, lade_error *err);
 
 /* "missing", "installed", "stale". */
 const char *lade_dataset_state_name(lade_dataset_state state);

@@ -133,32 +133,39 @@ lade_status lade_graph_pin(lade_graph_root **out, lade_graph *graph, lade_root *
     return status;
 }
 
-/* A mod that cannot be put in order is its project's to report; it is then read through less. */
-static lade_mod_set *make_overlay(lade_graph_root *owner, lade_key id)
+/* A mod that cannot be put in order is its project's to report; it is then read through less. But
+ * what the system failed to read may be sound. */
+static lade_status make_overlay(const lade_mod_set **out, lade_graph_root *owner, lade_key id,
+                                lade_error *err)
 {
     const lade_env *env = owner->nodes.env;
     lade_mod_set *set = lade_alloc(env, sizeof *set);
     if (!set)
-        return NULL;
+        return lade_fail_memory(err);
     lade_mod_set_init(set, owner->stack);
+    lade_error fault;
     id.text = lade_arena_text(&set->arena, id.text, id.length);
-    if (id.text && lade_mod_set_add(set, id.text, NULL) != LADE_NO_MEMORY &&
-        lade_map_put(&owner->overlays, id, set))
-        return set;
+    lade_status status =
+        id.text ? lade_mod_set_add(set, id.text, &fault) : lade_fail_memory(&fault);
+    bool unknown =
+        status == LADE_NO_MEMORY || (lade_is_read_failure(status) && status != LADE_CORRUPT);
+    if (!unknown && lade_map_put(&owner->overlays, id, set)) {
+        *out = set;
+        return LADE_OK;
+    }
     lade_mod_set_free(set);
     lade_free(env, set);
-    return NULL;
+    return unknown ? lade_fail_with(err, &fault) : lade_fail_memory(err);
 }
 
 lade_status lade_graph_overlay(const lade_mod_set **out, lade_graph *graph, lade_graph_root *owner,
-                               lade_key id)
+                               lade_key id, lade_error *err)
 {
     lade_mutex_lock(&graph->setup_mutex);
     *out = lade_map_get(&owner->overlays, id);
-    if (!*out)
-        *out = make_overlay(owner, id);
+    lade_status status = *out ? LADE_OK : make_overlay(out, owner, id, err);
     lade_mutex_unlock(&graph->setup_mutex);
-    return *out ? LADE_OK : LADE_NO_MEMORY;
+    return status;
 }
 
 /* Keeps `path.text`, which is NULL if memory ran out. */

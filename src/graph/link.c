@@ -5,6 +5,7 @@
 #include "roots/datasets.h"
 #include "roots/resolve.h"
 #include "sources/folder.h"
+#include "sources/remote.h"
 
 #include <stdio.h>
 
@@ -110,7 +111,7 @@ static lade_status link_in_mod(linking *l, lade_key id, const char *path)
 static lade_status link_in_dependencies(linking *l, const lade_path *path)
 {
     const lade_mod_set *overlay;
-    lade_status status = lade_graph_overlay(&overlay, l->graph, l->owner, l->mod);
+    lade_status status = lade_graph_overlay(&overlay, l->graph, l->owner, l->mod, &l->fault);
     if (status)
         return status;
     status = LADE_MISSING;
@@ -275,6 +276,14 @@ static bool deserves_mention(const lade_reference *reference, lade_status status
     return lade_looks_like_file(reference->path);
 }
 
+/* Then even a guess is an error, or a pack would be written without the file. But many servers
+ * refuse what they do not have. */
+static bool may_hide_file(const linking *l, lade_status status)
+{
+    bool on_server = l->owner && lade_source_is_remote_folder(l->owner->stack->base);
+    return lade_is_read_failure(status) && !(status == LADE_DENIED && on_server);
+}
+
 static void begin(linking *l, lade_scan *scan, const lade_reference *reference)
 {
     l->scan = scan;
@@ -303,6 +312,11 @@ static lade_status add_checked(lade_scan *scan, const lade_reference *reference)
     lade_status status = link_reference(&l);
     if (!status || status == LADE_NO_MEMORY)
         return status;
+    lade_reference certain = *reference;
+    if (may_hide_file(&l, status)) {
+        certain.flags &= ~(size_t)(LADE_REFERENCE_GUESS | LADE_REFERENCE_ANY_STRING);
+        l.reference = reference = &certain;
+    }
     return deserves_mention(reference, status) ? add_broken_edge(&l, status) : LADE_OK;
 }
 

@@ -118,13 +118,6 @@ static lade_status write_outputs(lade_packing *packing, lade_error *err)
     return status;
 }
 
-static bool is_folder(const lade_os *os, const char *location)
-{
-    lade_node_info info;
-    return location && !os->calls->inspect(os, &info, LADE_NO_BASE, location) &&
-           info.type == LADE_NODE_FOLDER;
-}
-
 static lade_status settle_options(lade_packing *packing, lade_pack_options *options,
                                   const lade_root *root, lade_error *err)
 {
@@ -132,7 +125,12 @@ static lade_status settle_options(lade_packing *packing, lade_pack_options *opti
         return lade_fail(err, LADE_BAD_ARGUMENT, "the root is NULL");
     if (options->level > 22)
         return lade_fail(err, LADE_BAD_ARGUMENT, "the level must be from 1 to 22");
-    bool has_folder = is_folder(&root->context->os, root->location);
+    const lade_os *os = &root->context->os;
+    lade_node_info place = {.type = LADE_NODE_OTHER};
+    int error = root->location ? os->calls->inspect(os, &place, LADE_NO_BASE, root->location) : 0;
+    if (error)
+        return lade_os_fail(err, error, "find", root->location);
+    bool has_folder = place.type == LADE_NODE_FOLDER;
     if (!options->out && !has_folder && !(options->flags & LADE_PACK_DRY_RUN))
         return lade_fail(err, LADE_BAD_ARGUMENT,
                          "this root has no folder to put the pack in; name the output with --out");

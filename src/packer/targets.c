@@ -23,11 +23,15 @@ static lade_status refuse_if_key(const lade_os *os, const char *path,
 {
     lade_node_info info;
     lade_bytes old;
-    if (os->calls->inspect(os, &info, LADE_NO_BASE, path) || info.type != LADE_NODE_FILE)
+    int error = os->calls->inspect(os, &info, LADE_NO_BASE, path);
+    if (error)
+        return lade_os_status(error) == LADE_MISSING ? LADE_OK
+                                                     : lade_os_fail(err, error, "write", path);
+    if (info.type != LADE_NODE_FILE || info.size > LADE_KEYFILE_MAX)
         return LADE_OK;
-    lade_status status = lade_os_read_file(&old, os, path, LADE_KEYFILE_MAX, NULL);
+    lade_status status = lade_os_read_file(&old, os, path, LADE_KEYFILE_MAX, err);
     if (status)
-        return status == LADE_NO_MEMORY ? lade_fail_memory(err) : LADE_OK;
+        return status;
     bool is_key = lade_project_is_key(options, old.data, old.size);
     lade_bytes_free(&old);
     return is_key
@@ -69,15 +73,17 @@ lade_status lade_refuse_release_folder(const lade_packing *packing, lade_error *
     lade_source *old = NULL;
     uint64_t size;
     lade_pak_keys keys = {.key = options->key, .allow_plain = true};
+    lade_error cause;
     lade_status status =
-        lade_disk_file_open(&file, &project->graph->context->os, packing->out, NULL);
+        lade_disk_file_open(&file, &project->graph->context->os, packing->out, &cause);
     if (!status)
-        status = lade_pack_source_open(&old, &file, packing->out, &keys, NULL);
+        status = lade_pack_source_open(&old, &file, packing->out, &keys, &cause);
     if (!status)
-        status = old->ops->stat(&size, old, lade_key_of_string(LADE_TWIN_MANIFEST), NULL);
+        status = old->ops->stat(&size, old, lade_key_of_string(LADE_TWIN_MANIFEST), &cause);
     lade_source_release(old);
+    bool unknown = status == LADE_NO_MEMORY || status == LADE_IO || status == LADE_DENIED;
     if (status)
-        return status == LADE_NO_MEMORY ? lade_fail_memory(err) : LADE_OK;
+        return unknown ? lade_fail_with(err, &cause) : LADE_OK;
     return lade_fail(err, LADE_EXISTS,
                      "%s was packed from a folder with a twin.toml, and this one has none; pack in "
                      "the project's folder, or replace it anyway with --out " LADE_DATA_PACK,

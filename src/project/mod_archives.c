@@ -2,6 +2,7 @@
  * that mod sees the game. One that ships takes those files with it; of any other, lade warns. */
 #include "project/litter.h"
 #include "project/steps.h"
+#include "roots/asset.h"
 #include "roots/mod.h"
 #include "sources/folder.h"
 
@@ -88,7 +89,8 @@ static lade_status find_unread(const archive *a, lade_error *err)
         const lade_node *node = lade_starts_with(found->file, prefix)
                                     ? lade_graph_find(a->twin, found->file + strlen(prefix))
                                     : NULL;
-        if (node && node->reason && node->status == found->code)
+        if (node &&
+            ((node->reason && node->status == found->code) || lade_is_read_failure(found->code)))
             return lade_fail(err, found->code, "%s: %s", node->path, found->message);
     }
     return LADE_OK;
@@ -132,10 +134,13 @@ static lade_status follow(archive *a, lade_error *err)
     lade_mod_set_free(&set);
     if (code == LADE_NO_MEMORY || code == LADE_RETIRED)
         return lade_fail_with(err, &fault);
+    /* A sound archive that ships would go without its files. */
+    bool stops = a->ships && lade_is_read_failure(code) && code != LADE_CORRUPT;
+    lade_diagnostic problem = {.severity = stops ? LADE_SEVERITY_ERROR : LADE_SEVERITY_WARNING,
+                               .code = code};
     if (code && !status)
-        status = lade_project_report(
-            a->project, a->path, (lade_diagnostic){.severity = LADE_SEVERITY_WARNING, .code = code},
-            "what this mod uses is not known: %s", fault.message);
+        status = lade_project_report(a->project, a->path, problem,
+                                     "what this mod uses is not known: %s", fault.message);
     return status ? lade_fail_memory(err) : LADE_OK;
 }
 

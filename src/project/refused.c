@@ -52,6 +52,19 @@ static bool would_start(const lade_project *project, const char *path)
             (lade_may_hold_starts(path) || lade_patterns_may_reach(settings->include, path)));
 }
 
+/* A folder is no file, so it may show its fault only when it is listed. */
+static lade_status why_refused(const lade_project *project, const char *path, lade_error *fault)
+{
+    uint64_t size;
+    lade_status status = lade_stack_stat(&size, project->view, lade_key_of_string(path), fault);
+    if (status != LADE_MISSING)
+        return status;
+    lade_listing listing;
+    status = lade_stack_list(&listing, project->view, path, fault);
+    lade_listing_free(&listing);
+    return status ? status : LADE_MISSING;
+}
+
 static lade_status check_refused(lade_project *project, const char *path)
 {
     if (!would_start(project, path))
@@ -62,9 +75,8 @@ static lade_status check_refused(lade_project *project, const char *path)
     if (lade_path_split_package(NULL, NULL, path))
         return lade_project_report(project, path, diagnostic,
                                    "the name reads as a package's member, so it has no address");
-    uint64_t size;
     lade_error fault;
-    lade_status status = lade_stack_stat(&size, project->view, lade_key_of_string(path), &fault);
+    lade_status status = why_refused(project, path, &fault);
     if (!status || status == LADE_NO_MEMORY)
         return status;
     diagnostic.code = status;

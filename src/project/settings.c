@@ -26,7 +26,8 @@ static void warn(reading *r, const lade_value *value, const char *what, const ch
         .severity = LADE_SEVERITY_WARNING, .code = LADE_MALFORMED, .fix = fix};
     if (!r->status)
         r->status =
-            lade_project_report_setting(r->project, value, warning, "%s %s", value->key, what);
+            fix ? lade_project_report_setting(r->project, value, warning, "%s %s", value->key, what)
+                : LADE_NO_MEMORY;
 }
 
 /* `keys` are all that the table may have; NULL if others read it too. */

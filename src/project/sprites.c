@@ -59,7 +59,7 @@ static lade_status measure_unlinked(lade_image_size *out, const checker *c, cons
     if (status || !mod.length)
         return status ? status : LADE_MISSING;
     const lade_mod_set *mods;
-    status = lade_graph_overlay(&mods, c->project->graph, owner, mod);
+    status = lade_graph_overlay(&mods, c->project->graph, owner, mod, err);
     return status ? status : measure_in_archives(out, mods, &path, err);
 }
 
@@ -155,7 +155,10 @@ lade_status lade_project_check_sprites(lade_project *project)
             !lade_path_has_extension(node->path, "toml"))
             continue;
         lade_status status = check_node(project, node);
-        if (status && status != LADE_NO_MEMORY) /* the walk read and parsed it */
+        if (lade_is_read_failure(status))
+            status = lade_project_report(project, node->path, (lade_diagnostic){.code = status},
+                                         "the file could not be read a second time");
+        else if (status && status != LADE_NO_MEMORY) /* the walk read and parsed it */
             status =
                 lade_project_report(project, node->path, (lade_diagnostic){.code = LADE_CHANGED},
                                     "the file changed while the project was being read");

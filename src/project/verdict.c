@@ -20,7 +20,8 @@ static bool is_forgiven(const lade_project *project, const lade_diagnostic *foun
 {
     if ((project->options.pack.flags & LADE_PACK_ALLOW_MISSING) && lade_is_absence(found->code))
         return true;
-    bool broken_reference = *found->target && found->code != LADE_EXCLUDED;
+    bool broken_reference =
+        *found->target && found->code != LADE_EXCLUDED && !lade_is_read_failure(found->code);
     bool unparsable = found->code == LADE_MALFORMED || found->code == LADE_LIMIT ||
                       found->code == LADE_UNSUPPORTED;
     return project->all && (broken_reference || unparsable) && !is_strict(project, path);

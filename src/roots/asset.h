@@ -22,4 +22,11 @@ void lade_asset_close(lade_asset *asset);
 lade_status lade_asset_read_document(lade_bytes *out, const lade_stack *stack, const char *path,
                                      lade_error *err);
 
+/* Whether a status says that a file could not be read, so that nothing is known of it. */
+static inline bool lade_is_read_failure(lade_status status)
+{
+    return status == LADE_IO || status == LADE_NETWORK || status == LADE_DENIED ||
+           status == LADE_CORRUPT || status == LADE_CHANGED;
+}
+
 #endif

@@ -69,10 +69,11 @@ static lade_status add_catalog(lade_datasets *list, lade_root *root, lade_catalo
     for (size_t i = 0; i < catalog->count; i++)
         if (!add_item(list, root, &catalog->entries[i]))
             return lade_fail_memory(err);
-    if ((catalog->count && lade_catalog_survey(list->items.items + first, catalog)) ||
-        lade_catalog_add_problems(list->diagnostics, catalog, root->prefix))
+    lade_status status =
+        catalog->count ? lade_catalog_survey(list->items.items + first, catalog, err) : LADE_OK;
+    if (!status && lade_catalog_add_problems(list->diagnostics, catalog, root->prefix))
         return lade_fail_memory(err);
-    return LADE_OK;
+    return status;
 }
 
 static lade_status add_roots(lade_datasets *list, lade_context *context, lade_root *only,
@@ -159,9 +160,10 @@ lade_status lade_dataset_request(lade_root *root, const char *key, lade_error *e
     if (status)
         return status;
     lade_catalog_entry *entry = lade_map_get(&catalog->keys, lade_key_of_string(key));
-    if (!entry)
-        status = lade_fail(err, LADE_MISSING, "%s declares no dataset `%s`", root->prefix, key);
-    else if (!lade_entry_request(entry))
+    bool installed = false;
+    status = entry ? lade_entry_request(&installed, entry, err)
+                   : lade_fail(err, LADE_MISSING, "%s declares no dataset `%s`", root->prefix, key);
+    if (!status && !installed)
         status = lade_fail_absent(&entry->download, root->prefix,
                                   entry->download.placement->spelled, err);
     lade_source_release(&catalog->source);

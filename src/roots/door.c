@@ -16,6 +16,7 @@ typedef struct door {
     size_t owner;       /* how much of `whole` is that folder */
     lade_context *context;
     lade_root *root;
+    int error; /* why the system could not answer a test */
     lade_error *err;
 } door;
 
@@ -70,6 +71,15 @@ static int find_folder(door *d, size_t length)
     return error;
 }
 
+/* A folder that is absent, or closed to this user, owns nothing. Any other failure ends the search,
+ * or the file would be given to the wrong root. */
+static bool owns_nothing(int error)
+{
+    lade_status status = lade_os_status(error);
+    return status == LADE_MISSING || status == LADE_DENIED || error == ELOOP ||
+           error == ENAMETOOLONG;
+}
+
 /* Tests each folder of the path, the deepest first. LADE_MISSING if none passes. */
 static lade_status search(door *d, test_fn *test)
 {
@@ -82,6 +92,8 @@ static lade_status search(door *d, test_fn *test)
         bool passed = !error && test(d);
         if (error == ENOMEM || d->real.failed)
             return lade_fail_memory(d->err);
+        if (d->error || (error && !owns_nothing(error)))
+            return lade_os_fail(d->err, error ? error : d->error, "find the root of", whole);
         d->owner = length;
         if (passed)
             return LADE_OK;
@@ -105,9 +117,10 @@ static bool has_manifest(door *d)
     size_t length = d->real.size;
     lade_node_info info;
     lade_buffer_add_string(&d->real, "/" LADE_TWIN_MANIFEST);
-    bool found = !d->os->calls->inspect(d->os, &info, LADE_NO_BASE, d->real.data);
+    int error = d->os->calls->inspect(d->os, &info, LADE_NO_BASE, d->real.data);
     lade_buffer_cut(&d->real, length);
-    return found;
+    d->error = lade_os_status(error) == LADE_MISSING ? 0 : error;
+    return !error;
 }
 
 static bool is_root(door *d)
@@ -134,7 +147,9 @@ static lade_status search_for(door *d, const char *folder)
 {
     lade_buffer_cut(&d->wanted, 0);
     int error = d->os->calls->real_path(d->os, &d->wanted, folder);
-    return error == ENOMEM ? lade_fail_memory(d->err) : error ? LADE_MISSING : search(d, is_wanted);
+    if (!error)
+        return search(d, is_wanted);
+    return owns_nothing(error) ? LADE_MISSING : lade_os_fail(d->err, error, "find", folder);
 }
 
 static lade_status find_owner(door *d, lade_root *preferred)

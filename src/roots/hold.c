@@ -13,10 +13,13 @@ static lade_status find_state(lade_hold_state *out, lade_context *context, bool 
         lade_status status = lade_context_next_catalog(&catalog, &root, context, &index, err);
         if (!catalog)
             return status;
-        lade_hold_state state = lade_catalog_hold(catalog, dismiss);
+        lade_hold_state state;
+        status = lade_catalog_hold(&state, catalog, dismiss, err);
+        lade_source_release(&catalog->source);
+        if (status)
+            return status;
         if (state == LADE_HOLD_PROMPT || *out == LADE_HOLD_NONE)
             *out = state;
-        lade_source_release(&catalog->source);
     }
 }
 

@@ -182,23 +182,34 @@ static int leads_back(bool *loops, const folder_source *folder, const char *spel
     return error;
 }
 
-/* What the link `name` leads to; LADE_NODE_LINK if it cannot be followed. */
+/* What the link `name` leads to; LADE_NODE_LINK if it dangles, loops or may not be followed. */
 static lade_status follow_entry(lade_node_type *type, listing *l, const char *name)
 {
     const lade_os *os = l->folder->source.os;
-    lade_buffer real = {.env = os->env};
     lade_path link;
-    lade_node_info info = {.type = LADE_NODE_LINK};
+    *type = LADE_NODE_LINK;
+    if (!lade_path_child(&link, l->spelled.text, name))
+        return LADE_OK;
+    lade_buffer real = {.env = os->env};
+    lade_error fault;
+    lade_node_info info;
     bool loops = false;
-    lade_status status = lade_path_child(&link, l->spelled.text, name)
-                             ? follow(&real, l->folder, link.text, NULL)
-                             : LADE_LIMIT;
-    int error = status ? 0 : os->calls->inspect(os, &info, LADE_NO_BASE, real.data);
-    if (!status && !error && info.type == LADE_NODE_FOLDER)
+    int error = find_real(&real, l->folder, link.text, link.length);
+    bool unreachable = error == ELOOP || lade_os_status(error) == LADE_DENIED;
+    lade_status status = error ? LADE_OK : check_fence(l->folder, link.text, real.data, &fault);
+    bool leads_in = !error && !status;
+    if (leads_in)
+        error = os->calls->inspect(os, &info, LADE_NO_BASE, real.data);
+    if (leads_in && !error && info.type == LADE_NODE_FOLDER)
         error = leads_back(&loops, l->folder, link.text, &real);
     lade_buffer_free(&real);
-    *type = error || loops ? LADE_NODE_LINK : info.type;
-    return status == LADE_NO_MEMORY || error == ENOMEM ? lade_fail_memory(l->err) : LADE_OK;
+    if (leads_in && !error && !loops)
+        *type = info.type;
+    if (error && !unreachable)
+        status = fail_on(l->folder, error, link.text, &fault);
+    return !status || status == LADE_MISSING || status == LADE_ESCAPES_ROOT
+               ? LADE_OK
+               : lade_fail_with(l->err, &fault);
 }
 
 /* For a name that is not in NFC: whether another in the folder composes to the same. */
