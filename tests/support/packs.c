@@ -28,6 +28,12 @@ uint8_t *test_pack_add(test_pack *pack, const char *path, size_t size, test_fill
     return bytes;
 }
 
+void test_pack_add_text(test_pack *pack, const char *path, const char *text)
+{
+    size_t size = strlen(text);
+    memcpy(test_pack_add(pack, path, size, FILL_TEXT, 0), text, size + 1);
+}
+
 void test_pack_free(test_pack *pack)
 {
     for (size_t i = 0; i < pack->contents.input_count; i++) {

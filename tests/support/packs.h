@@ -19,6 +19,7 @@ enum { PACK_FLAVOURS = 4, FLAVOUR_ENCRYPTED = 1, FLAVOUR_SIGNED = 2 };
 /* Adds a file whose bytes follow from `seed`, and returns them to be changed at will. */
 uint8_t *test_pack_add(test_pack *pack, const char *path, size_t size, test_filling filling,
                        uint64_t seed);
+void test_pack_add_text(test_pack *pack, const char *path, const char *text);
 void test_pack_free(test_pack *pack);
 
 /* Gives the contents that flavour's keys, and returns those that open it. */

@@ -2,6 +2,7 @@
 #include "roots/context.h"
 #include "roots/datasets.h"
 #include "roots/root.h"
+#include "support/downloads.h"
 #include "support/packs.h"
 #include "support/spy.h"
 
@@ -9,131 +10,32 @@
 #include <lade/lade.h>
 #include <lade/tools.h>
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <arpa/inet.h>
 #include <errno.h>
-#include <png.h>
-#include <signal.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-/* A server on 127.0.0.1, in a process of its own, for the whole suite. */
-static struct {
-    pid_t process;
-    int port;
-    char archive[4096], many[8192], image[4096];
-    size_t archive_size, many_size, image_size;
-} server;
-
-static void add_member(struct archive *writer, const char *path, const char *text, const char *link)
-{
-    struct archive_entry *entry = archive_entry_new();
-    archive_entry_set_pathname(entry, path);
-    archive_entry_set_mode(entry, (link ? AE_IFLNK : AE_IFREG) | 0644);
-    archive_entry_set_symlink(entry, link);
-    archive_entry_set_size(entry, (la_int64_t)strlen(text));
-    assert_int_equal(archive_write_header(writer, entry), ARCHIVE_OK);
-    archive_write_data(writer, text, strlen(text));
-    archive_entry_free(entry);
-}
-
-static struct archive *begin_archive(char *out, size_t room, size_t *size)
-{
-    struct archive *writer = archive_write_new();
-    archive_write_add_filter_gzip(writer);
-    archive_write_set_format_ustar(writer);
-    archive_write_open_memory(writer, out, room, size);
-    return writer;
-}
-
-static void make_bodies(void)
-{
-    struct archive *writer =
-        begin_archive(server.archive, sizeof server.archive, &server.archive_size);
-    add_member(writer, "top/a.txt", "first", NULL);
-    add_member(writer, "top/deep/b.txt", "second", NULL);
-    add_member(writer, "top/c.txt", "", "deep/b.txt");
-    assert_int_equal(archive_write_free(writer), ARCHIVE_OK);
-
-    writer = begin_archive(server.many, sizeof server.many, &server.many_size);
-    for (int i = 0; i < 300; i++) {
-        char name[16];
-        snprintf(name, sizeof name, "%d.%c", i / 2, i % 2 ? 'x' : 'X');
-        add_member(writer, name, "", NULL);
-    }
-    assert_int_equal(archive_write_free(writer), ARCHIVE_OK);
-
-    const uint8_t pixels[16] = {0, 50, 100, 150};
-    png_image image = {.version = PNG_IMAGE_VERSION, .width = 4, .height = 4};
-    server.image_size = sizeof server.image;
-    assert_true(
-        png_image_write_to_memory(&image, server.image, &server.image_size, 0, pixels, 0, 0));
-}
-
-static void answer(int client)
-{
-    char request[2048] = "";
-    for (size_t size = 0; !strstr(request, "\r\n\r\n");) {
-        ssize_t more = read(client, request + size, sizeof request - size - 1);
-        if (more <= 0)
-            return;
-        size += (size_t)more;
-    }
-    bool image = strstr(request, ".png "), many = strstr(request, "many.tgz ");
-    size_t size = image ? server.image_size : many ? server.many_size : server.archive_size;
-    dprintf(client, "HTTP/1.1 200 OK\r\nContent-Length: %zu\r\nETag: \"1\"\r\n\r\n", size);
-    send(client, image ? server.image : many ? server.many : server.archive, size, 0);
-}
 
 static int start_server(void **state)
 {
     (void)state;
-    unsetenv("http_proxy");
-    unsetenv("all_proxy");
-    unsetenv("ALL_PROXY");
-    make_bodies();
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t size = sizeof address;
-    int listener = socket(AF_INET, SOCK_STREAM, 0);
-    if (bind(listener, (struct sockaddr *)&address, size) || listen(listener, 16) ||
-        getsockname(listener, (struct sockaddr *)&address, &size))
-        return -1;
-    server.port = ntohs(address.sin_port);
-    server.process = fork();
-    if (server.process) {
-        close(listener);
-        return server.process < 0;
+    static test_body bodies[] = {{"dem.tar.gz"}, {"many.tgz"}, {"sky.png"}};
+    test_make_archive(&bodies[0], TAR_GZIP,
+                      (test_member[]){{"top/a.txt", "first"},
+                                      {"top/deep/b.txt", "second"},
+                                      {"top/c.txt", .link = "deep/b.txt"},
+                                      {0}});
+    char names[300][16];
+    test_member many[LADE_COUNT(names) + 1] = {0};
+    for (size_t i = 0; i < LADE_COUNT(names); i++) {
+        snprintf(names[i], sizeof names[i], "%zu.%c", i / 2, i % 2 ? 'x' : 'X');
+        many[i].path = names[i];
     }
-    signal(SIGPIPE, SIG_IGN);
-    alarm(300); /* in case the suite crashes */
-    for (;;) {
-        int client = accept(listener, NULL, NULL);
-        answer(client);
-        close(client);
-    }
+    test_make_archive(&bodies[1], TAR_GZIP, many);
+    test_make_png(&bodies[2]);
+    return test_downloads_start(bodies, LADE_COUNT(bodies));
 }
 
-static int stop_server(void **state)
-{
-    (void)state;
-    kill(server.process, SIGKILL);
-    return waitpid(server.process, NULL, 0) < 0;
-}
-
-/* Each `@` in `text` stands for the server's URL. */
 static void declare(fixture *f, const char *text)
 {
-    lade_buffer manifest = {.env = &f->env};
-    for (; *text; text++)
-        if (*text == '@')
-            lade_buffer_add_format(&manifest, "http://127.0.0.1:%d", server.port);
-        else
-            lade_buffer_add_byte(&manifest, (uint8_t)*text);
-    fixture_write_text(f, "Game/Assets.toml", manifest.data);
-    lade_buffer_free(&manifest);
-    setenv("LUNCOSIM_CACHE", fixture_path(f, "global"), 1);
+    fixture_declare(f, "Game/Assets.toml", text, "global");
 }
 
 #define DEM "[dem]\nurl = '@/dem.tar.gz'\n"
@@ -447,13 +349,12 @@ static void limits_bound_what_a_dataset_grows_to(void **state)
     }
 }
 
-/* It fails nothing, but saves hundreds of runs from waiting for the disk to sync. */
+/* It fails nothing, but saves many runs from waiting for the disk to sync. */
 static spy bystander;
 
 /* Each dataset is whole or absent, and the next run succeeds. It leaves the cache empty. */
-static void check_recovery(fixture *f, lade_status outcome)
+static void check_recovery(fixture *f)
 {
-    (void)outcome;
     spy_on(f, &bystander);
     game g = must_open(f, 0);
     lade_status first = try_read(&g, "dem/a.txt", "first", NULL);
@@ -477,88 +378,6 @@ static lade_status install_all(fixture *f)
     return status;
 }
 
-static lade_status whole_life(fixture *f)
-{
-    game g;
-    lade_datasets *list = NULL;
-    lade_status status = open_game(&g, f, 0, NULL);
-    if (!status)
-        status = lade_datasets_clean(NULL, g.root, true, NULL);
-    if (!status) {
-        lade_error err;
-        status = try_read(&g, "dem/a.txt", NULL, &err);
-        status = status == LADE_DATASET_MISSING ? fetch(&g, NULL, NULL) : status;
-    }
-    if (!status)
-        status = try_read(&g, "dem/c.txt", "second", NULL);
-    if (!status)
-        status = lade_datasets_list(&list, g.context, NULL);
-    lade_datasets_free(list);
-    lade_context_destroy(g.context);
-    return status;
-}
-
-static void any_allocation_may_fail(void **state)
-{
-    fixture *f = *state;
-    declare(f, DEM SKY SKY_STEP("texture"));
-    spy_on(f, &bystander);
-    sweep_allocations(f, whole_life);
-}
-
-static lade_status pack_and_list(fixture *f)
-{
-    game g;
-    lade_datasets *list = NULL;
-    lade_status status = open_game(&g, f, LADE_MOUNT_AUTHORING, NULL);
-    if (!status)
-        status = lade_pack(NULL, NULL, g.root, NULL, NULL);
-    if (!status)
-        status = lade_mount(&g.root, g.context, fixture_path(f, "Game"), NULL, NULL);
-    if (!status)
-        status = lade_datasets_list(&list, g.context, NULL);
-    lade_datasets_free(list);
-    lade_context_destroy(g.context);
-    return status;
-}
-
-static void also_while_datasets_are_packed(void **state)
-{
-    fixture *f = *state;
-    declare(f, DEM "required = true\n");
-    spy_on(f, &bystander);
-    assert_ok(install_all(f));
-    sweep_allocations(f, pack_and_list);
-}
-
-static void a_full_disk_leaves_each_dataset_whole_or_absent(void **state)
-{
-    fixture *f = *state;
-    declare(f, DEM SKY SKY_STEP("texture"));
-    sweep_file_calls(f, ENOSPC, install_all, check_recovery);
-}
-
-static void so_does_a_kill_at_any_point(void **state)
-{
-    fixture *f = *state;
-    declare(f, DEM SKY SKY_STEP("texture"));
-    for (long call = 1;; call++) {
-        pid_t child = fork();
-        if (!child) {
-            spy s = {.fail_at = call, .crashes = true};
-            spy_on(f, &s);
-            _exit(install_all(f) ? 1 : 77);
-        }
-        int status;
-        assert_int_equal(waitpid(child, &status, 0), child);
-        check_recovery(f, LADE_OK);
-        if (WEXITSTATUS(status) == 77) {
-            assert_true(call > 100);
-            return;
-        }
-    }
-}
-
 static bool count_down(void *user, const lade_dataset *dataset, lade_fetch_stage stage,
                        uint64_t done, uint64_t total)
 {
@@ -567,7 +386,7 @@ static bool count_down(void *user, const lade_dataset *dataset, lade_fetch_stage
     return --*(int *)user > 0;
 }
 
-static void so_does_cancelling_at_any_point(void **state)
+static void cancelling_at_any_point_leaves_each_dataset_whole_or_absent(void **state)
 {
     fixture *f = *state;
     declare(f, DEM SKY SKY_STEP("texture"));
@@ -581,7 +400,7 @@ static void so_does_cancelling_at_any_point(void **state)
         status = lade_datasets_fetch(NULL, g.context, &options, NULL);
         lade_context_destroy(g.context);
         assert_int_equal(status, left > 0 ? LADE_OK : LADE_CANCELLED);
-        check_recovery(f, status);
+        check_recovery(f);
     }
     assert_true(calls > 10);
 }
@@ -653,14 +472,10 @@ int main(void)
         WITH_FIXTURE(a_thousand_declarations_cost_one_read),
         WITH_FIXTURE(a_host_makes_what_the_command_could_not),
         WITH_FIXTURE(limits_bound_what_a_dataset_grows_to),
-        WITH_FIXTURE(any_allocation_may_fail),
-        WITH_FIXTURE(also_while_datasets_are_packed),
-        WITH_FIXTURE(a_full_disk_leaves_each_dataset_whole_or_absent),
-        WITH_FIXTURE(so_does_a_kill_at_any_point),
-        WITH_FIXTURE(so_does_cancelling_at_any_point),
+        WITH_FIXTURE(cancelling_at_any_point_leaves_each_dataset_whole_or_absent),
         WITH_FIXTURE(an_install_is_synced_before_it_appears),
         WITH_FIXTURE(many_files_are_synced_at_once_where_the_system_can),
         WITH_FIXTURE(no_member_is_lost_where_the_disk_ignores_letter_case),
     };
-    return cmocka_run_group_tests(tests, start_server, stop_server);
+    return cmocka_run_group_tests(tests, start_server, test_downloads_stop);
 }

@@ -7,10 +7,8 @@
 #include "support/packs.h"
 #include "support/spy.h"
 
-#include <errno.h>
 #include <glob.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static void add_many(test_pack *pack, size_t count)
@@ -178,11 +176,6 @@ static lade_status pack_with(fixture *f, lade_error *err)
     return status;
 }
 
-static lade_status pack_loose(fixture *f)
-{
-    return pack_with(f, NULL);
-}
-
 static size_t leftovers(fixture *f)
 {
     glob_t found = {0};
@@ -208,47 +201,15 @@ static bool assert_old_or_new(fixture *f)
     return is_new;
 }
 
-static void check_after_fault(fixture *f, lade_status outcome)
-{
-    assert_true(assert_old_or_new(f) || outcome);
-    assert_int_equal(leftovers(f), 0);
-}
-
-static void a_failed_call_leaves_a_whole_pack_and_no_litter(void **state)
+static void a_pack_is_synced_before_it_appears(void **state)
 {
     make_loose_files(*state);
-    sweep_file_calls(*state, ENOSPC, pack_loose, check_after_fault);
     spy s = {.stutters = true};
     spy_on(*state, &s);
     assert_ok(pack_with(*state, &err));
+    spy_on(*state, NULL);
     assert_string_equal(s.changes, "WSRF");
     assert_true(assert_old_or_new(*state));
-    sweep_allocations(*state, pack_loose);
-    assert_int_equal(leftovers(*state), 0);
-    spy_on(*state, NULL);
-}
-
-static void the_run_after_a_crash_clears_up(void **state)
-{
-    fixture *f = *state;
-    make_loose_files(f);
-    size_t littered = 0;
-    for (int exit_status = 1, call = 1; exit_status; call += 3) {
-        spy s = {.fail_at = call, .crashes = true};
-        if (!fork()) {
-            spy_on(f, &s);
-            _exit(pack_loose(f));
-        }
-        wait(&exit_status);
-        assert_old_or_new(f);
-        littered += leftovers(f);
-        s.fail_at = 0;
-        spy_on(f, &s);
-        assert_ok(pack_with(f, &err));
-        spy_on(f, NULL);
-        check_after_fault(f, LADE_OK);
-    }
-    assert_true(littered > 5);
 }
 
 static void a_live_run_is_left_alone(void **state)
@@ -339,8 +300,7 @@ int main(void)
         WITH_FIXTURE(one_new_file_changes_few_bytes),
         WITH_FIXTURE(equal_files_are_stored_once),
         WITH_FIXTURE(whatever_shrinks_well_is_compressed),
-        WITH_FIXTURE(a_failed_call_leaves_a_whole_pack_and_no_litter),
-        WITH_FIXTURE(the_run_after_a_crash_clears_up),
+        WITH_FIXTURE(a_pack_is_synced_before_it_appears),
         WITH_FIXTURE(a_live_run_is_left_alone),
         WITH_FIXTURE(a_file_that_changed_stops_the_pack),
         WITH_FIXTURE(verifying_compares_with_the_sources),

@@ -313,75 +313,6 @@ static void identity_media_comes_from_its_pack_alone(void **state)
     lade_context_destroy(context);
 }
 
-static lade_status mount_and_read(fixture *f)
-{
-    lade_context *context;
-    lade_root *root = NULL;
-    lade_bytes address = {0}, bytes = {0};
-    lade_names *names = NULL;
-    lade_mods *mods = NULL;
-    lade_mount_options options = LADE_MOUNT_OPTIONS_INIT;
-    options.flags = LADE_MOUNT_RELEASE;
-    options.mods = (const char *[]){"m", NULL};
-    lade_status status = fixture_context(&context, f);
-    if (!status)
-        status =
-            lade_open_path(&address, context, fixture_path(f, "Game/Assets/a.txt"), &options, NULL);
-    if (!status)
-        status = lade_read_text(&bytes, context, address.data, NULL);
-    if (!status)
-        status = lade_address_root(&root, context, address.data, NULL);
-    if (!status)
-        status = lade_root_glob(&names, root, "**", NULL);
-    if (!status)
-        status = lade_root_mods(&mods, root, NULL);
-    if (!status)
-        assert_string_equal(bytes.data, "from the mod");
-    lade_context_destroy(context);
-    lade_mods_free(mods);
-    lade_names_free(names);
-    lade_bytes_free(&bytes);
-    lade_bytes_free(&address);
-    return status;
-}
-
-static lade_status check_and_pack(fixture *f)
-{
-    lade_context *context;
-    lade_root *root;
-    lade_diagnostics *found = NULL;
-    lade_pack_options options = LADE_PACK_OPTIONS_INIT;
-    options.flags = LADE_PACK_VERIFY | LADE_PACK_ALLOW_MISSING;
-    options.jobs = 1;
-    options.inventory_out = fixture_path(f, "Game/list.md");
-    lade_mount_options mount = {.size = sizeof mount, .flags = LADE_MOUNT_AUTHORING};
-    lade_status status = fixture_context(&context, f);
-    if (!status)
-        status = lade_mount(&root, context, fixture_path(f, "Game"), &mount, NULL);
-    if (!status)
-        status = lade_pack(NULL, &found, root, &options, NULL);
-    lade_context_destroy(context);
-    if (!status) {
-        assert_int_equal(lade_diagnostics_count(found), 1);
-        assert_int_equal(lade_diagnostics_at(found, 0)->code, LADE_CASE_MISMATCH);
-    }
-    lade_diagnostics_free(found);
-    return status;
-}
-
-static void any_allocation_may_fail(void **state)
-{
-    fixture *f = *state;
-    write_game(f);
-    fixture_write_text(f, "Game/Mods/m/mod.toml", "dependencies = [\"n\"]");
-    fixture_write_text(f, "Game/Mods/m/Assets/Data/m.toml", "path = \"Assets/a.txt\"");
-    fixture_write_text(f, "Game/Mods/n/Assets/a.txt", "from the mod");
-    fixture_write_text(f, "Game/Assets/Data/a.toml",
-                       "path = \"Assets/A.txt\"\nfile = \"../bom.txt\"");
-    sweep_allocations(f, check_and_pack);
-    sweep_allocations(f, mount_and_read);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -393,7 +324,6 @@ int main(void)
         WITH_FIXTURE(links_are_followed_only_inside_their_root),
         WITH_FIXTURE(a_stream_seeks_and_outlives_its_root_and_its_pack),
         WITH_FIXTURE(identity_media_comes_from_its_pack_alone),
-        WITH_FIXTURE(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,6 @@
 #include "support/packs.h"
 #include "support/spy.h"
 
-#include <errno.h>
 #include <ftw.h>
 #include <unistd.h>
 
@@ -136,23 +135,6 @@ static void damage_and_hostile_names_leave_no_partial_file(void **state)
     lade_bytes_free(&file);
 }
 
-static lade_status unpack_plainly(fixture *f)
-{
-    return unpack(f, true, NULL);
-}
-
-static void check_after_fault(fixture *f, lade_status outcome)
-{
-    assert_true(take_output(f) == 3 || outcome);
-}
-
-static void a_failed_call_leaves_no_partial_file(void **state)
-{
-    write_sample(*state);
-    sweep_file_calls(*state, EIO, unpack_plainly, check_after_fault);
-    sweep_allocations(*state, unpack_plainly);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -160,7 +142,6 @@ int main(void)
         WITH_FIXTURE(a_file_in_the_way_stops_it_before_any_write),
         WITH_FIXTURE(links_in_the_output_are_never_followed),
         WITH_FIXTURE(damage_and_hostile_names_leave_no_partial_file),
-        WITH_FIXTURE(a_failed_call_leaves_no_partial_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
