@@ -2,6 +2,7 @@
 
 #include "address/glob.h"
 #include "project/steps.h"
+#include "scene/policy.h"
 
 #define IDENTITY_FOLDER "Assets/Identity"
 
@@ -65,14 +66,6 @@ static lade_pack_mode read_mode(reading *r, const lade_value *value)
     return LADE_MODE_UNSET;
 }
 
-/* With any other, no scene of the pack would load. */
-static void check_scene_policy(reading *r, const lade_value *value)
-{
-    const char *name = lade_value_string(value);
-    if (value && !(name && (!strcmp(name, "allow_partial") || !strcmp(name, "reject_scene"))))
-        refuse(r, value, "scene_composition", "\"allow_partial\" or \"reject_scene\"");
-}
-
 static const lade_value *read_waivers(reading *r, const lade_value *check)
 {
     const lade_value *allow = table(r, check, "allow", NULL);
@@ -109,7 +102,9 @@ lade_status lade_settings_read(lade_project *project)
     settings->identity = strings(&r, table(&r, top, "identity", "include"), "include");
     settings->allow = read_waivers(&r, table(&r, top, "check", "allow"));
     const lade_value *usd = table(&r, top, "usd", NULL);
-    check_scene_policy(&r, lade_value_get(usd, "scene_composition"));
+    bool allows_gaps; /* with a policy that is none, no scene of the pack would load */
+    if (!r.status)
+        r.status = lade_policy_read(&allows_gaps, project->graph->diagnostics, project->twin);
     const lade_value *scene = lade_value_get(usd, "default_scene");
     settings->default_scene =
         scene && !lade_value_string(scene) ? refuse(&r, scene, "default_scene", "a string") : scene;

@@ -1,4 +1,5 @@
 /* A load, from start to end, and what makes it fail. */
+#include "scene/policy.h"
 #include "scene/stage.h"
 
 static bool is_manifest(const lade_graph *graph, const char *address)
@@ -46,45 +47,6 @@ static lade_status sort_findings(lade_stage *stage, lade_diagnostics *gaps,
     return status;
 }
 
-static lade_status read_policy(bool *allows_gaps, lade_stage *stage)
-{
-    const lade_graph_root *owner = stage->files.list.items[0]->node->owner;
-    const lade_value *policy =
-        lade_value_get(lade_value_get(owner->settings.top, "usd"), "scene_composition");
-    const char *name = lade_value_string(policy);
-    *allows_gaps = !policy || (name && strcmp(name, "allow_partial") == 0);
-    if (*allows_gaps || (name && strcmp(name, "reject_scene") == 0))
-        return LADE_OK;
-    lade_locator text = {.text = owner->settings.text.data, .size = owner->settings.text.size};
-    lade_diagnostic problem = {
-        .code = LADE_MALFORMED,
-        .message = "usd.scene_composition must be \"allow_partial\" or \"reject_scene\"",
-    };
-    return lade_graph_report(stage->diagnostics, owner, LADE_TWIN_MANIFEST, problem, &text,
-                             policy->offset);
-}
-
-static lade_status apply_policy(lade_stage *stage, lade_diagnostics *gaps,
-                                const lade_stage_options *options)
-{
-    bool allowed = true;
-    lade_status status = options->allow_gaps ? LADE_OK : read_policy(&allowed, stage);
-    if (options->allow_gaps && gaps->list.count &&
-        !lade_diagnostics_count_of(stage->diagnostics, LADE_SEVERITY_ERROR))
-        allowed = options->allow_gaps(options->allow_gaps_user, gaps);
-    for (size_t i = 0; i < gaps->list.count && !status; i++) {
-        lade_diagnostic gap = gaps->list.items[i];
-        if (!allowed) {
-            gap.severity = LADE_SEVERITY_ERROR;
-            gap.fix = options->allow_gaps ? gap.fix
-                                          : "add the file or correct the path; or set "
-                                            "usd.scene_composition to \"allow_partial\"";
-        }
-        status = lade_diagnostics_add(stage->diagnostics, &gap);
-    }
-    return status;
-}
-
 /* The failure that the stage's errors amount to, if it has any. */
 static lade_status verdict(lade_stage *stage, lade_error *err)
 {
@@ -120,7 +82,9 @@ static lade_status hold_for_datasets(lade_stage *stage, lade_error *err)
 static lade_status build(lade_stage *stage, lade_diagnostics *gaps, lade_diagnostics *others,
                          const lade_stage_options *options, lade_error *err)
 {
-    if (sort_findings(stage, gaps, others) || apply_policy(stage, gaps, options))
+    const lade_graph_root *owner = stage->files.list.items[0]->node->owner;
+    if (sort_findings(stage, gaps, others) ||
+        lade_policy_apply(stage->diagnostics, gaps, owner, options))
         return lade_fail_memory(err);
     lade_status status = verdict(stage, err);
     if (status)

@@ -1,0 +1,19 @@
+/* Whether a scene may load although the targets of some arcs are absent. Each call fails only with
+ * LADE_NO_MEMORY. */
+#ifndef LADE_SCENE_POLICY_H
+#define LADE_SCENE_POLICY_H
+
+#include "graph/graph.h"
+
+#include <lade/stage.h>
+
+/* Reads `usd.scene_composition` of a root, and adds an error to `list` if it is no policy. */
+lade_status lade_policy_read(bool *allows_gaps, lade_diagnostics *list,
+                             const lade_graph_root *owner);
+
+/* Adds `gaps` to `list`: as they are if the host, or else the scene's root, allows them, and
+ * otherwise as errors. */
+lade_status lade_policy_apply(lade_diagnostics *list, const lade_diagnostics *gaps,
+                              const lade_graph_root *owner, const lade_stage_options *options);
+
+#endif
