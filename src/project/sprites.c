@@ -3,6 +3,7 @@
 #include "formats/toml/toml.h"
 #include "graph/walk.h"
 #include "project/steps.h"
+#include "roots/reference.h"
 #include "sources/folder.h"
 #include "sprites/load.h"
 
@@ -53,9 +54,9 @@ static lade_status measure_unlinked(lade_image_size *out, const checker *c, cons
     lade_graph_root *owner = c->node->owner;
     lade_root *root;
     lade_path path;
-    lade_key mod;
-    lade_status status =
-        lade_image_resolve(&root, &path, &mod, owner->root, c->node->path, reference, err);
+    lade_key mod = lade_document_mod(owner->root, c->node->path);
+    lade_status status = lade_resolve_authored(&root, &path, owner->root, c->node->path, reference,
+                                               LADE_FROM_ROOT, err);
     if (status || !mod.length)
         return status ? status : LADE_MISSING;
     const lade_mod_set *mods;

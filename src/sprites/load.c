@@ -2,10 +2,8 @@
 #include "sprites/load.h"
 
 #include "roots/manifest.h"
-#include "roots/request.h"
-#include "roots/resolve.h"
+#include "roots/reference.h"
 #include "roots/root.h"
-#include "sources/folder.h"
 #include "sprites/ids.h"
 
 #include <lade/address.h>
@@ -34,48 +32,6 @@ lade_status lade_image_measure_file(lade_image_size *out, lade_file *file, lade_
     return status;
 }
 
-lade_status lade_image_resolve(lade_root **root, lade_path *path, lade_key *mod, lade_root *origin,
-                               const char *document, const char *reference, lade_error *err)
-{
-    *mod = lade_root_is_library(origin) ? (lade_key){0} : lade_path_mod_id(document);
-    document = mod->length ? lade_path_in_mod(document) : document;
-    const char *base = lade_starts_beside(reference) ? document : "";
-    lade_resolve_rules rules = {.backslash = LADE_BACKSLASH_SEPARATES, .authored = true};
-    return lade_resolve(root, path, origin->context, origin, base, reference, rules, err);
-}
-
-/* Points a request at the mod's own copy of its file, if there is one. */
-static void prefer_mod(lade_request *request, lade_key mod)
-{
-    lade_path own;
-    uint64_t size;
-    if (lade_path_child(&own, "", LADE_MODS_FOLDER) && lade_path_push(&own, mod.text, mod.length) &&
-        lade_path_push(&own, request->path.text, request->path.length) &&
-        lade_stack_stat(&size, request->stack, lade_path_key(&own), NULL) != LADE_MISSING) {
-        request->spelled = own;
-        request->path = lade_path_key(&request->spelled);
-    }
-}
-
-/* Begins a request for an image: in the manifest's own snapshot, unless it is in another root. */
-static lade_status request_image(lade_request *out, const lade_request *manifest,
-                                 const char *reference, lade_error *err)
-{
-    lade_root *root, *origin = manifest->stack->root;
-    lade_key mod;
-    lade_status status =
-        lade_image_resolve(&root, &out->spelled, &mod, origin, manifest->path.text, reference, err);
-    if (status)
-        return status;
-    out->path = lade_path_key(&out->spelled);
-    if (root != origin)
-        return lade_root_snapshot(&out->stack, root, err);
-    out->stack = lade_stack_retain(manifest->stack);
-    if (mod.length)
-        prefer_mod(out, mod);
-    return LADE_OK;
-}
-
 static const char *address_of(lade_fields *fields, const lade_request *request)
 {
     return lade_fields_keep(
@@ -100,7 +56,8 @@ static const char *find_image(lade_image_size *size, void *manifest, lade_fields
     lade_request image;
     lade_error cause;
     const char *address = NULL;
-    lade_status status = request_image(&image, manifest, path->string, &cause);
+    lade_status status =
+        lade_request_reference(&image, manifest, path->string, LADE_FROM_ROOT, &cause);
     if (!status) {
         address = address_of(fields, &image);
         status = lade_request_end(&image, measure_request(size, &image, &cause));
@@ -139,10 +96,10 @@ static bool lists_sheets(const lade_value *top, const char *path)
 static lade_status read_and_bind(lade_binder *binder, const lade_request *request, lade_error *err)
 {
     lade_bytes text;
-    lade_status status = lade_asset_read_document(&text, request->stack, request->path.text, err);
+    lade_status status = lade_request_read_document(&text, request, err);
     if (status)
-        return status == LADE_MISSING ? lade_request_missed(request, true, err)
-                                      : lade_request_failed(request, status, err);
+        return status;
+
     lade_fields *fields = &binder->fields;
     fields->arena = &binder->out->arena;
     fields->address = address_of(fields, request);

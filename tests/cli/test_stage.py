@@ -147,6 +147,15 @@ class Assets(StageTest):
                          {"a": "twin://Game/base.png", "b": "twin://Game/Mods/m/own.png"})
         self.assertTrue(prim["model"]["loaded"])
 
+    def test_a_model_named_inside_its_mod_finds_the_games_buffer(self):
+        self.write({"game.bin": "g", "Mods/m/own.bin": "m",
+                    "Mods/m/a.gltf": '{"asset": {"version": "2.0"}, "scenes": [{}], "buffers": ['
+                                     '{"uri": "game.bin", "byteLength": 1},'
+                                     '{"uri": "own.bin", "byteLength": 1}]}',
+                    "Mods/m/a.usda": usda('def "P" (payload = @a.gltf@) {}')})
+        prim, = self.lade("stage", "Mods/m/a.usda", "--json").json["prims"]
+        self.assertTrue(prim["model"]["loaded"])
+
     def test_a_bad_one_is_an_error_on_its_prim_and_the_stage_stands(self):
         self.write({"bad.png": "no image", "Rock.png": png(), "bad.usda": "no layer"})
         for value, code in [("gone.png", "missing"), ("rock.png", "case-mismatch"),
