@@ -16,7 +16,7 @@ lade_sources(runtime_sources src/base src/os/${LADE_PLATFORM} src/address src/fo
 
 add_library(lade_objects OBJECT ${os_sources} ${runtime_sources})
 lade_product_target(lade_objects)
-set_source_files_properties(src/roots/authority.c PROPERTIES
+set_source_files_properties(src/roots/library.c PROPERTIES
     COMPILE_DEFINITIONS LADE_INSTALLED_LIBRARY="${CMAKE_INSTALL_FULL_DATADIR}/lade/library")
 target_link_libraries(lade_objects PRIVATE ${runtime_dependencies})
 

@@ -1,9 +1,9 @@
 /* Which mount an address means. */
 #include "roots/context.h"
+#include "roots/library.h"
 #include "roots/root.h"
 
 #include "base/text.h"
-#include "os/system.h"
 
 #include <lade/address.h>
 
@@ -85,28 +85,6 @@ lade_root *lade_context_authority(lade_context *context, const lade_address *add
     return root;
 }
 
-#ifdef __EMSCRIPTEN__
-#define NO_LIBRARY "no engine library is mounted; mount one with the option library: true"
-#else
-#define NO_LIBRARY                                                                                 \
-    "no engine library is mounted or installed; name one with --library or LUNCO_ASSET_ROOT"
-#endif
-
-static lade_status mount_default_library(lade_root **out, lade_context *context, lade_error *err)
-{
-    lade_buffer named = {.env = &context->env};
-    bool is_named = lade_environment_get(&named, "LUNCO_ASSET_ROOT");
-    lade_mount_options options = {.size = sizeof options, .flags = LADE_MOUNT_LIBRARY};
-    lade_status status =
-        named.failed ? lade_fail_memory(err)
-                     : lade_mount(out, context, is_named ? named.data : LADE_INSTALLED_LIBRARY,
-                                  &options, err);
-    lade_buffer_free(&named);
-    if (status == LADE_MISSING && !is_named)
-        return lade_fail(err, LADE_MISSING, NO_LIBRARY);
-    return status && is_named ? lade_fail_in(err, status, "LUNCO_ASSET_ROOT") : status;
-}
-
 static bool is_spelled(const char *name, lade_key spelling)
 {
     size_t same = 0;
@@ -154,7 +132,7 @@ lade_status lade_context_find(lade_root **out, lade_context *context, const lade
     if (!root && address->in_library) {
         lade_mutex_lock(&context->door_mutex);
         root = lade_context_authority(context, address);
-        lade_status status = root ? LADE_OK : mount_default_library(&root, context, err);
+        lade_status status = root ? LADE_OK : lade_mount_default_library(&root, context, err);
         lade_mutex_unlock(&context->door_mutex);
         if (status)
             return status;

@@ -1,6 +1,7 @@
 #include "roots/door.h"
 
 #include "os/system.h"
+#include "roots/library.h"
 #include "roots/request.h"
 #include "roots/resolve.h"
 #include "roots/root.h"
@@ -10,10 +11,13 @@
 
 typedef struct door {
     const lade_os *os;
-    lade_buffer whole;  /* the path given, absolute and folded, with no `/` at its end */
-    lade_buffer real;   /* where the folder under test really is */
-    lade_buffer wanted; /* a real path to look for */
-    size_t owner;       /* how much of `whole` is that folder */
+    lade_buffer whole;   /* the path given, absolute and folded, with no `/` at its end */
+    lade_buffer real;    /* where the folder under test really is */
+    lade_buffer wanted;  /* a real path to look for */
+    lade_buffer member;  /* the `[...]` that followed a package in the path given */
+    lade_buffer library; /* where the default library really is, while none is mounted */
+    bool in_library;     /* the folder found is that one */
+    size_t owner;        /* how much of `whole` is the folder under test */
     lade_context *context;
     lade_root *root;
     int error; /* why the system could not answer a test */
@@ -23,11 +27,12 @@ typedef struct door {
 /* Whether `real` is the folder sought. */
 typedef bool test_fn(door *d);
 
-static void add_folded(lade_buffer *whole, const char *path)
+static void add_folded(lade_buffer *whole, const char *path, const char *end)
 {
     size_t root = lade_system_root_length(lade_buffer_text(whole));
-    while (*path) {
+    while (path < end) {
         size_t length = strcspn(path, "/\\");
+        length = length < (size_t)(end - path) ? length : (size_t)(end - path);
         if (length == 2 && path[0] == '.' && path[1] == '.') {
             const char *slash = strrchr(lade_buffer_text(whole), '/');
             size_t above = slash ? (size_t)(slash - whole->data) : whole->size;
@@ -38,6 +43,16 @@ static void add_folded(lade_buffer *whole, const char *path)
         }
         path += length + (path[length] != '\0');
     }
+}
+
+/* Where the path of a package ends and its member starts; else the end of `path`. */
+static const char *end_of_file(const char *path)
+{
+    lade_path package;
+    size_t length = strlen(path);
+    bool is_member = length < LADE_PATH_MAX && lade_path_split_package(&package, NULL, path) &&
+                     !strstr(path + package.length, "]/"); /* a folder's name, above the root */
+    return path + (is_member ? package.length : length);
 }
 
 static lade_status make_absolute(door *d, const char *given)
@@ -54,11 +69,13 @@ static lade_status make_absolute(door *d, const char *given)
     int error = status || start ? 0 : d->os->calls->real_path(d->os, &d->whole, ".");
     if (d->whole.size && !*lade_system_name(d->whole.data))
         lade_buffer_cut(&d->whole, d->whole.size - 1);
-    add_folded(&d->whole, path + start);
+    const char *end = end_of_file(path + start);
+    add_folded(&d->whole, path + start, end);
+    lade_buffer_add_string(&d->member, end);
     lade_buffer_free(&decoded);
     if (error)
         return lade_os_fail(d->err, error, "find", "the working directory");
-    return status || !d->whole.failed ? status : lade_fail_memory(d->err);
+    return status || !(d->whole.failed || d->member.failed) ? status : lade_fail_memory(d->err);
 }
 
 /* Puts in `real` where the first `length` bytes of `whole` lead, if that is a folder. */
@@ -126,7 +143,10 @@ static bool has_manifest(door *d)
 static bool is_root(door *d)
 {
     d->root = lade_context_root_at(d->context, d->real.data);
-    return d->root || has_manifest(d);
+    if (d->root || has_manifest(d))
+        return true;
+    d->in_library = strcmp(d->real.data, lade_buffer_text(&d->library)) == 0;
+    return d->in_library;
 }
 
 /* Respells the path from its deepest folder's real place: a link may lead into a root's middle. */
@@ -172,22 +192,49 @@ static lade_status find_owner(door *d, lade_root *preferred)
     return status == LADE_MISSING ? search(d, is_any) : status;
 }
 
+/* The default library owns its files also before an address has mounted it. */
+static lade_status find_default_library(door *d)
+{
+    if (lade_context_authority(d->context, &(lade_address){.in_library = true}))
+        return LADE_OK;
+    lade_buffer named = {.env = d->os->env};
+    lade_add_default_library(&named);
+    int error = named.failed ? ENOMEM : d->os->calls->real_path(d->os, &d->library, named.data);
+    lade_status status = error && !owns_nothing(error)
+                             ? lade_os_fail(d->err, error, "find", "the library")
+                             : LADE_OK;
+    lade_buffer_free(&named);
+    return status;
+}
+
 static door open_door(const lade_os *os, lade_context *context, lade_error *err)
 {
     lade_buffer empty = {.env = os->env};
-    return (door){
-        .os = os, .whole = empty, .real = empty, .wanted = empty, .context = context, .err = err};
+    return (door){.os = os,
+                  .whole = empty,
+                  .real = empty,
+                  .wanted = empty,
+                  .member = empty,
+                  .library = empty,
+                  .context = context,
+                  .err = err};
 }
 
 /* Gives the rest of the path to `path`, which may be NULL, and returns `status`. */
 static lade_status close_door(door *d, lade_path *path, lade_status status)
 {
-    if (!status && path)
-        status = lade_path_normalize(path, lade_buffer_text(&d->whole) + d->owner,
-                                     LADE_BACKSLASH_SEPARATES, d->err);
+    if (!status && path) {
+        lade_buffer_add_string(&d->whole, lade_buffer_text(&d->member));
+        const char *rest = lade_buffer_text(&d->whole) + d->owner;
+        status = d->whole.failed ? lade_fail_memory(d->err)
+                                 : lade_path_normalize(path, rest + (*rest == '/'),
+                                                       LADE_BACKSLASH_SEPARATES, d->err);
+    }
     lade_buffer_free(&d->whole);
     lade_buffer_free(&d->real);
     lade_buffer_free(&d->wanted);
+    lade_buffer_free(&d->member);
+    lade_buffer_free(&d->library);
     return status;
 }
 
@@ -198,13 +245,16 @@ lade_status lade_door_enter(lade_root **root, lade_path *path, lade_context *con
     door d = open_door(&context->os, context, err);
     lade_mutex_lock(&context->door_mutex);
     lade_status status = make_absolute(&d, given);
+    if (!status)
+        status = find_default_library(&d);
     if (!status) {
         status = find_owner(&d, preferred);
         if (status == LADE_MISSING)
             lade_error_set(err, status, "no folder of %s exists", given);
     }
     if (!status && !d.root)
-        status = lade_mount(&d.root, context, d.real.data, options, err);
+        status = d.in_library ? lade_mount_default_library(&d.root, context, err)
+                              : lade_mount(&d.root, context, d.real.data, options, err);
     lade_mutex_unlock(&context->door_mutex);
     *root = d.root;
     return close_door(&d, path, status);

@@ -128,6 +128,7 @@ static void the_door_finds_the_deepest_owner(void **state)
     assert_opens(context, "../stray/link/rock.usda", "lunco://rock.usda");
     assert_opens(context, "../Game/inner/x", "twin://inner/x");
     assert_opens(context, "sub/b.txt", "twin://work/sub/b.txt");
+    assert_opens(context, "x/../p.usdz[t/../a.png]", "twin://work/p.usdz[a.png]");
     assert_opens(context, "../stray/c.txt", "twin://stray/c.txt");
     char uri[512];
     snprintf(uri, sizeof uri, "file://%s/Game/a%%20b.txt", f->folder);
@@ -162,6 +163,20 @@ static void the_library_is_mounted_when_first_named(void **state)
     lade_context_destroy(context);
 }
 
+static void the_default_library_owns_its_files_before_it_is_mounted(void **state)
+{
+    fixture *f = *state;
+    fixture_write_text(f, "Game/twin.toml", "");
+    fixture_write_text(f, "Game/lib/sky/a.txt", "");
+    setenv("LUNCO_ASSET_ROOT", fixture_path(f, "Game/lib"), 1);
+    lade_context *context;
+    assert_ok(fixture_context(&context, f));
+    assert_opens(context, fixture_path(f, "Game/a.txt"), "twin://Game/a.txt");
+    assert_opens(context, fixture_path(f, "Game/lib/sky/a.txt"), "lunco://sky/a.txt");
+    unsetenv("LUNCO_ASSET_ROOT");
+    lade_context_destroy(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +186,7 @@ int main(void)
         WITH_FIXTURE(calls_behind_the_door_refuse_bare_paths),
         WITH_FIXTURE(the_door_finds_the_deepest_owner),
         WITH_FIXTURE(the_library_is_mounted_when_first_named),
+        WITH_FIXTURE(the_default_library_owns_its_files_before_it_is_mounted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
