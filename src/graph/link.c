@@ -65,30 +65,17 @@ static lade_status add_broken_edge(linking *l, lade_status status)
 /* Adds an edge to `path` in the reference's root, if that file exists. */
 static lade_status link_file(linking *l, lade_key path)
 {
-    lade_graph *graph = l->graph;
-    lade_worker *worker = l->scan->worker;
-    const lade_graph_options *options = &graph->options;
+    const lade_graph_options *options = &l->graph->options;
     if (options->is_absent && l->owner->stack == options->view &&
         options->is_absent(options->user, path.text))
         return LADE_MISSING;
-    lade_mutex_lock(&graph->mutex);
-    lade_node *node = lade_map_get(&l->owner->nodes, path);
-    lade_mutex_unlock(&graph->mutex);
-    if (!node) {
-        uint64_t size = 0;
-        lade_status status =
-            lade_asset_stat(&size, l->owner->stack, path, &worker->packages, &l->fault);
-        if (status == LADE_MISSING)
-            l->fault.status = LADE_OK;
-        if (status)
-            return status;
-        lade_mutex_lock(&graph->mutex);
-        node = lade_graph_node(graph, l->owner, path, size);
-        if (worker->walk->waiting)
-            lade_condition_wake_one(&worker->walk->changed);
-        lade_mutex_unlock(&graph->mutex);
-    }
-    lade_edge *edge = node ? add_edge(l) : NULL;
+    lade_node *node;
+    lade_status status = lade_discover(&node, l->scan->worker, l->owner, path, &l->fault);
+    if (status == LADE_MISSING)
+        l->fault.status = LADE_OK;
+    if (status)
+        return status;
+    lade_edge *edge = add_edge(l);
     if (!edge)
         return LADE_NO_MEMORY;
     edge->to = node;
