@@ -1,5 +1,4 @@
 /* How a path that a document names becomes a node of the walk. */
-#include "graph/scanners.h"
 #include "graph/walk.h"
 
 /* The most that one walk holds of documents that it read on finding them. */
@@ -37,7 +36,8 @@ lade_status lade_discover(lade_node **out, lade_worker *worker, lade_graph_root 
 
     uint64_t size = 0;
     char *bytes = NULL;
-    bool is_scanned = !graph->options.admit && lade_scanner_for(graph->scanners, path.text);
+    bool is_scanned = !graph->options.admit &&
+                      lade_scanner_recall(&worker->discovered, graph->scanners, path.text);
     lade_status status = is_scanned
                              ? read_early(&size, &bytes, worker, owner->stack, path, err)
                              : lade_asset_stat(&size, owner->stack, path, &worker->packages, err);

@@ -26,6 +26,21 @@ const lade_scanner *lade_scanner_for(const lade_scanner_entry *registered, const
     return standard;
 }
 
+const lade_scanner *lade_scanner_recall(lade_scanner_memo *memo,
+                                        const lade_scanner_entry *registered, const char *path)
+{
+    size_t length;
+    const char *extension = lade_path_extension(path, &length);
+    if (length >= sizeof memo->extension)
+        return lade_scanner_for(registered, path);
+    if (memcmp(memo->extension, extension, length) != 0 || memo->extension[length]) {
+        memcpy(memo->extension, extension, length);
+        memo->extension[length] = '\0';
+        memo->scanner = lade_scanner_for(registered, path);
+    }
+    return memo->scanner;
+}
+
 static bool is_registered(const lade_scanner_entry *entry, const lade_scanner *scanner)
 {
     while (entry &&

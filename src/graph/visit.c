@@ -104,17 +104,6 @@ static lade_status run_scanner(lade_scan *scan, const lade_scanner *scanner)
                : LADE_NO_MEMORY;
 }
 
-static const lade_scanner *find_scanner(lade_worker *worker, const char *path)
-{
-    size_t length;
-    const char *extension = lade_path_extension(path, &length);
-    if (!worker->last_extension || strcmp(worker->last_extension, extension) != 0) {
-        worker->last_extension = extension;
-        worker->last_scanner = lade_scanner_for(worker->graph->scanners, path);
-    }
-    return worker->last_scanner;
-}
-
 static lade_status load(lade_scan *scan, const lade_scanner *scanner, lade_bytes *document,
                         char *head, lade_error *err)
 {
@@ -141,7 +130,9 @@ static lade_status examine(lade_scan *scan, lade_bytes *document)
     const lade_graph_options *options = &worker->graph->options;
     lade_node *node = scan->node;
     bool is_package = lade_path_has_extension(node->path, "usdz");
-    const lade_scanner *scanner = is_package ? NULL : find_scanner(worker, node->path);
+    const lade_scanner *scanner =
+        is_package ? NULL
+                   : lade_scanner_recall(&worker->visited, worker->graph->scanners, node->path);
     if (!scanner && !options->inspect)
         return is_package ? link_first_member(scan) : LADE_OK;
 

@@ -4,6 +4,7 @@
 
 #include "graph/graph.h"
 #include "graph/scan.h"
+#include "graph/scanners.h"
 #include "roots/asset.h"
 #include "roots/mod.h"
 
@@ -14,8 +15,7 @@ typedef struct lade_worker {
     lade_arena arena; /* goes to the graph at the end */
     lade_diagnostics *diagnostics;
     lade_package_cache packages;
-    const char *last_extension; /* and its scanner, since files of one kind come in runs */
-    const lade_scanner *last_scanner;
+    lade_scanner_memo visited, discovered;
     LADE_ARRAY(lade_edge) edges; /* of the document in hand */
 } lade_worker;
 
