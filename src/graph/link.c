@@ -3,6 +3,7 @@
 #include "graph/asset_names.h"
 #include "graph/walk.h"
 #include "roots/datasets.h"
+#include "roots/reference.h"
 #include "roots/resolve.h"
 #include "sources/folder.h"
 #include "sources/remote.h"
@@ -83,16 +84,11 @@ static lade_status link_file(linking *l, lade_key path)
     return LADE_OK;
 }
 
-static bool path_in_mod(lade_path *out, lade_key id, const char *path)
-{
-    return lade_path_child(out, "", LADE_MODS_FOLDER) && lade_path_push(out, id.text, id.length) &&
-           lade_path_push(out, path, strlen(path));
-}
-
 static lade_status link_in_mod(linking *l, lade_key id, const char *path)
 {
     lade_path whole;
-    return path_in_mod(&whole, id, path) ? link_file(l, lade_path_key(&whole)) : LADE_MISSING;
+    return lade_mod_file_path(&whole, id, path) ? link_file(l, lade_path_key(&whole))
+                                                : LADE_MISSING;
 }
 
 static lade_status link_in_dependencies(linking *l, const lade_path *path)
@@ -188,7 +184,7 @@ static lade_status link_matches(linking *l)
 {
     lade_path in_mod;
     lade_status status = link_matches_beside(l, l->path.text);
-    if (!status && reads_through_mod(l) && path_in_mod(&in_mod, l->mod, l->path.text))
+    if (!status && reads_through_mod(l) && lade_mod_file_path(&in_mod, l->mod, l->path.text))
         status = link_matches_beside(l, in_mod.text);
     return status || l->found ? status : LADE_MISSING;
 }
@@ -250,6 +246,15 @@ static bool is_external(const linking *l)
            (first != own && names_external(first, l->reference->authored));
 }
 
+/* Whether a string with no extension is a path even so: `../../x`, `~/x`, `C:/x`, `file:///x`.
+ * `/x` is as likely the name of a prim or a route. */
+static bool is_plainly_a_path(const char *text, lade_status status)
+{
+    char after_first_name = text[strcspn(text, "/\\ ")];
+    return (status == LADE_ESCAPES_ROOT || (status == LADE_NOT_PORTABLE && *text != '/')) &&
+           after_first_name && after_first_name != ' ' && !strpbrk(text, "\n\r");
+}
+
 /* Whether a string that leads nowhere was ever meant as a reference. */
 static bool deserves_mention(const lade_reference *reference, lade_status status)
 {
@@ -260,7 +265,8 @@ static bool deserves_mention(const lade_reference *reference, lade_status status
     if (lade_scheme_of(reference->path) == LADE_SCHEME_OTHER) /* most likely a credit or a link */
         return !(reference->flags & LADE_REFERENCE_GUESS) &&
                lade_has_asset_extension(reference->path);
-    return lade_looks_like_file(reference->path);
+    return lade_looks_like_file(reference->path) || (!(reference->flags & LADE_REFERENCE_GUESS) &&
+                                                     is_plainly_a_path(reference->path, status));
 }
 
 /* Then even a guess is an error, or a pack would be written without the file. But many servers
@@ -280,7 +286,7 @@ static void begin(linking *l, lade_scan *scan, const lade_reference *reference)
     l->owner = scan->node->owner;
     l->fault.status = LADE_OK;
     const char *path = scan->node->path;
-    l->mod = lade_root_is_library(l->owner->root) ? (lade_key){0} : lade_path_mod_id(path);
+    l->mod = lade_document_mod(l->owner->root, path);
     l->document = l->mod.length ? lade_path_in_mod(path) : path;
 }
 
@@ -304,7 +310,9 @@ static lade_status add_checked(lade_scan *scan, const lade_reference *reference)
         certain.flags &= ~(size_t)(LADE_REFERENCE_GUESS | LADE_REFERENCE_ANY_STRING);
         l.reference = reference = &certain;
     }
-    return deserves_mention(reference, status) ? add_broken_edge(&l, status) : LADE_OK;
+    bool is_link_out = l.owner && status == LADE_ESCAPES_ROOT; /* so it does name a file */
+    return is_link_out || deserves_mention(reference, status) ? add_broken_edge(&l, status)
+                                                              : LADE_OK;
 }
 
 lade_status lade_scan_add(lade_scan *scan, const lade_reference *given)

@@ -141,6 +141,15 @@ class Discovery(ProjectTest):
                        'link = "https://example.com/a.png"\ntext = "and/or. Then"'})
         self.assertEqual(self.findings(), [])
 
+    def test_a_path_out_of_the_root_needs_no_extension(self):
+        self.write({"../secret": "", A: 'path = ["../../../secret", "~/secret", "C:/My Files/a",\n'
+                                        '"file:///secret", "link", "/World/Rover", "A: yes/no"]\n'
+                                        'note = ["../../../secret", "~/secret"]'})
+        (self.game / "link").symlink_to("../secret")
+        self.assertEqual([found[:2] for found in self.findings()],
+                         [("error", code) for code in ["escapes-root"] + 3 * ["not-portable"] +
+                          ["escapes-root"]])
+
     def test_a_miss_names_a_moved_file(self):
         self.write({A: 'image = "old/hero.png"', "new/hero.png": png()})
         self.assertIn("new/hero.png", self.lade("check", status=1).err)
