@@ -8,7 +8,7 @@ static lade_status take_path(lade_request *request, const char *path, bool from_
                              lade_error *err)
 {
     size_t length = strlen(path);
-    if (lade_path_is_plain(path, length)) {
+    if (lade_path_is_plain(path, length) && (length < 2 || path[1] != ':')) {
         request->path = lade_key_of(path, length);
         return LADE_OK;
     }

@@ -112,22 +112,34 @@ static bool is_stowaway(const char *path)
            lade_word_in(name, strlen(name), ".ds_store thumbs.db desktop.ini");
 }
 
-/* The length, with its slash, of the folder that wraps a mod's files; 0 if none does. */
-static size_t wrapper_length(const lade_zip_entry *entries, size_t count, const char *mod_id)
+/* What authors put beside a mod's folder, for the player to read. */
+static bool is_cover_note(const char *path)
 {
-    const char *slash = count ? strchr(entries[0].name, '/') : NULL;
-    if (!slash)
-        return 0;
-    size_t length = (size_t)(slash + 1 - entries[0].name);
-    /* A game's own top folder is content, also in Assets.zip or A.zip. */
-    bool recognised =
-        lade_starts_with(entries[0].name, mod_id) && !lade_starts_with(entries[0].name, "Assets/");
+    return !strchr(path, '/') &&
+           lade_word_in(path, strcspn(path, "."), "readme license licence copying changelog");
+}
+
+/* The folder, with its slash, that wraps a mod's files; empty if none does. */
+static lade_key find_wrapper(const lade_zip_entry *entries, size_t count, const char *mod_id)
+{
+    const char *first = NULL;
+    size_t length = 0;
+    bool has_manifest = false;
     for (size_t i = 0; i < count; i++) {
-        if (strncmp(entries[i].name, entries[0].name, length) != 0)
-            return 0;
-        recognised = recognised || strcmp(entries[i].name + length, "mod.toml") == 0;
+        const char *name = entries[i].name;
+        if (is_cover_note(name))
+            continue;
+        if (!first) {
+            first = name;
+            length = strcspn(name, "/") + 1;
+        }
+        if (!first[length - 1] || strncmp(name, first, length) != 0)
+            return (lade_key){.text = ""};
+        has_manifest = has_manifest || strcmp(name + length, "mod.toml") == 0;
     }
-    return recognised ? length : 0;
+    /* A game's own top folder is content, also in Assets.zip or A.zip. */
+    bool is_named = first && lade_starts_with(first, mod_id) && !lade_starts_with(first, "Assets/");
+    return has_manifest || is_named ? lade_key_of(first, length) : (lade_key){.text = ""};
 }
 
 typedef struct watched_reader {
@@ -175,9 +187,12 @@ static lade_status build_index(zip_source *self, const char *mod_id, lade_error 
     if (status)
         return status;
 
-    size_t wrapper = mod_id ? wrapper_length(entries, kept, mod_id) : 0;
+    lade_key wrapper = mod_id ? find_wrapper(entries, kept, mod_id) : (lade_key){.text = ""};
     for (size_t i = 0; i < kept; i++) {
-        lade_table_entry *file = lade_table_add(&self->table, entries[i].name + wrapper);
+        const char *name = entries[i].name;
+        bool is_wrapped = strncmp(name, wrapper.text, wrapper.length) == 0;
+        lade_table_entry *file =
+            lade_table_add(&self->table, is_wrapped ? name + wrapper.length : name);
         if (!file)
             return lade_fail_memory(err);
         file->size = entries[i].size; /* of a repeated name the last wins, as when unzipping */

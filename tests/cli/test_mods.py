@@ -52,6 +52,16 @@ class Zips(ModTest):
         self.assertEqual(self.cat("snow"), "white")
         self.assertEqual(self.modded("snow", "ls").lines, self.lade("ls").lines)
 
+    def test_a_wrapper_may_have_a_readme_beside_it(self):
+        self.zip("snow", {"README.txt": "unzip me", "Winter/mod.toml": "", "Winter/" + HAT: "white",
+                          "LICENSE": "free"})
+        self.assertEqual(self.cat("snow"), "white")
+        self.assertEqual(self.cat("snow", "README.txt"), "unzip me")
+
+    def test_a_folder_beside_other_content_is_no_wrapper(self):
+        self.zip("snow", {"snow/flake.txt": "small", "title.txt": "Snow"})
+        self.assertEqual(self.cat("snow", "snow/flake.txt"), "small")
+
     def test_a_lone_folder_is_content(self):
         self.zip("snow", {HAT: "white"})
         self.assertEqual(self.cat("snow"), "white")

@@ -97,6 +97,7 @@ static void calls_behind_the_door_refuse_bare_paths(void **state)
     assert_status(lade_read(&bytes, context, "file:///a.txt", &err), LADE_BAD_ADDRESS);
     assert_status(lade_read(&bytes, context, "asset://a.txt", &err), LADE_BAD_ADDRESS);
     assert_status(lade_root_read(&bytes, game, whole, &err), LADE_BAD_ADDRESS);
+    assert_status(lade_root_read(&bytes, game, "C:/Game/a.txt", &err), LADE_BAD_ADDRESS);
     assert_status(lade_root_read(&bytes, game, "../Game/a.txt", &err), LADE_ESCAPES_ROOT);
     lade_context_destroy(context);
 }
