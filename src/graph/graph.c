@@ -29,11 +29,12 @@ lade_status lade_graph_create(lade_graph **out, lade_context *context,
 static void unpin(const lade_env *env, lade_graph_root *owner)
 {
     for (size_t i = 0; i < owner->overlays.capacity; i++) {
-        lade_mod_set *overlay = owner->overlays.slots[i].value;
+        lade_mod_order *overlay = owner->overlays.slots[i].value;
         if (overlay)
-            lade_mod_set_free(overlay);
-        lade_free(env, overlay);
+            lade_array_free(env, overlay);
     }
+    if (owner->mods.stack)
+        lade_mod_set_free(&owner->mods);
     lade_map_free(&owner->overlays);
     lade_map_free(&owner->nodes);
     lade_manifest_free(&owner->settings);
@@ -97,6 +98,16 @@ static lade_status load_settings(lade_graph *graph, lade_graph_root *owner)
     return status;
 }
 
+static bool read_lists(lade_graph_root *owner)
+{
+    lade_arena *arena = &owner->settings.arena;
+    const lade_value *pack = lade_value_get(owner->settings.top, "pack");
+    return lade_patterns_read(&owner->external, arena, lade_value_get(pack, "external"),
+                              LADE_PATTERNS_AS_WRITTEN) &&
+           lade_patterns_read(&owner->reference_keys, arena, lade_value_get(pack, "reference_keys"),
+                              LADE_PATTERNS_AS_WRITTEN);
+}
+
 static lade_status pin_new(lade_graph_root **out, lade_graph *graph, lade_root *root,
                            lade_error *err)
 {
@@ -111,7 +122,10 @@ static lade_status pin_new(lade_graph_root **out, lade_graph *graph, lade_root *
         owner->stack = lade_stack_retain(view);
     else
         status = lade_root_snapshot(&owner->stack, root, err);
-    if (!status && (load_settings(graph, owner) || !lade_array_push(env, &graph->roots, owner)))
+    if (!status)
+        lade_mod_set_init(&owner->mods, owner->stack);
+    if (!status && (load_settings(graph, owner) || !read_lists(owner) ||
+                    !lade_array_push(env, &graph->roots, owner)))
         status = lade_fail_memory(err);
     if (status)
         unpin(env, owner);
@@ -135,31 +149,29 @@ lade_status lade_graph_pin(lade_graph_root **out, lade_graph *graph, lade_root *
 
 /* A mod that cannot be put in order is its project's to report; it is then read through less. But
  * what the system failed to read may be sound. */
-static lade_status make_overlay(const lade_mod_set **out, lade_graph_root *owner, lade_key id,
+static lade_status make_overlay(const lade_mod_order **out, lade_graph_root *owner, lade_key id,
                                 lade_error *err)
 {
-    const lade_env *env = owner->nodes.env;
-    lade_mod_set *set = lade_alloc(env, sizeof *set);
-    if (!set)
-        return lade_fail_memory(err);
-    lade_mod_set_init(set, owner->stack);
-    lade_error fault;
+    lade_mod_set *set = &owner->mods;
+    lade_mod_order *order = lade_arena_alloc(&set->arena, 1, sizeof *order);
     id.text = lade_arena_text(&set->arena, id.text, id.length);
-    lade_status status =
-        id.text ? lade_mod_set_add(set, id.text, &fault) : lade_fail_memory(&fault);
+    if (!order || !id.text)
+        return lade_fail_memory(err);
+    lade_error fault;
+    lade_status status = lade_mod_set_add(set, id.text, &fault);
+    *order = lade_mod_set_take_order(set);
     bool unknown =
         status == LADE_NO_MEMORY || (lade_is_read_failure(status) && status != LADE_CORRUPT);
-    if (!unknown && lade_map_put(&owner->overlays, id, set)) {
-        *out = set;
+    if (!unknown && lade_map_put(&owner->overlays, id, order)) {
+        *out = order;
         return LADE_OK;
     }
-    lade_mod_set_free(set);
-    lade_free(env, set);
+    lade_array_free(set->arena.env, order);
     return unknown ? lade_fail_with(err, &fault) : lade_fail_memory(err);
 }
 
-lade_status lade_graph_overlay(const lade_mod_set **out, lade_graph *graph, lade_graph_root *owner,
-                               lade_key id, lade_error *err)
+lade_status lade_graph_overlay(const lade_mod_order **out, lade_graph *graph,
+                               lade_graph_root *owner, lade_key id, lade_error *err)
 {
     lade_mutex_lock(&graph->setup_mutex);
     *out = lade_map_get(&owner->overlays, id);

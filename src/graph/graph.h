@@ -10,15 +10,18 @@
 #include "base/diagnostics.h"
 #include "graph/scan.h"
 #include "roots/manifest.h"
+#include "roots/mod.h"
 #include "roots/root.h"
 
 /* A root, as one walk sees it. */
 typedef struct lade_graph_root {
     lade_root *root;
     lade_stack *stack;
-    lade_manifest settings; /* its twin.toml */
-    lade_map nodes;         /* by path */
-    lade_map overlays;      /* from a mod's id to its lade_mod_set */
+    lade_manifest settings;                 /* its twin.toml */
+    lade_patterns external, reference_keys; /* of its [pack] */
+    lade_map nodes;                         /* by path */
+    lade_mod_set mods;
+    lade_map overlays; /* from a mod's id to its lade_mod_order */
 } lade_graph_root;
 
 typedef struct lade_node lade_node;
@@ -102,9 +105,9 @@ typedef struct lade_graph {
     lade_graph_options options;
     const lade_scanner_entry *scanners;
     LADE_ARRAY(lade_graph_root *) roots;
-    const lade_value *first_settings; /* of the root that the walk started in */
-    LADE_ARRAY(lade_node *) nodes;    /* after the walk, in order of address */
-    lade_diagnostics *diagnostics;    /* a caller that takes them sets this to NULL */
+    lade_patterns first_external;  /* of the root that the walk started in */
+    LADE_ARRAY(lade_node *) nodes; /* after the walk, in order of address */
+    lade_diagnostics *diagnostics; /* a caller that takes them sets this to NULL */
 
     lade_arena arena;
     LADE_ARRAY(lade_arena) kept_arenas;

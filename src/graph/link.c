@@ -1,5 +1,4 @@
 /* From a reference that a scanner reports to the edges that it means. */
-#include "address/glob.h"
 #include "graph/asset_names.h"
 #include "graph/walk.h"
 #include "roots/datasets.h"
@@ -93,13 +92,13 @@ static lade_status link_in_mod(linking *l, lade_key id, const char *path)
 
 static lade_status link_in_dependencies(linking *l, const lade_path *path)
 {
-    const lade_mod_set *overlay;
+    const lade_mod_order *overlay;
     lade_status status = lade_graph_overlay(&overlay, l->graph, l->owner, l->mod, &l->fault);
     if (status)
         return status;
     status = LADE_MISSING;
-    for (size_t i = overlay->order.count; i-- && status == LADE_MISSING;) {
-        const lade_found_mod *mod = overlay->order.items[i];
+    for (size_t i = overlay->count; i-- && status == LADE_MISSING;) {
+        const lade_found_mod *mod = overlay->items[i];
         lade_source *archive = mod->is_archive ? mod->tiers.items[0].source : NULL;
         uint64_t size;
         status = archive ? archive->ops->stat(&size, archive, lade_path_key(path), NULL)
@@ -229,21 +228,11 @@ static lade_status link_reference(linking *l)
                                   : status; /* for its message */
 }
 
-static bool names_external(const lade_value *settings, const char *authored)
-{
-    const lade_value *list = lade_value_get(lade_value_get(settings, "pack"), "external");
-    for (const lade_value *item = lade_value_first(list); item; item = item->next)
-        if (lade_value_string(item) &&
-            (strcmp(item->string, authored) == 0 || lade_glob_matches(item->string, authored)))
-            return true;
-    return false;
-}
-
 static bool is_external(const linking *l)
 {
-    const lade_value *own = lade_scan_settings(l->scan), *first = l->graph->first_settings;
-    return names_external(own, l->reference->authored) ||
-           (first != own && names_external(first, l->reference->authored));
+    lade_patterns own = l->scan->node->owner->external, first = l->graph->first_external;
+    return lade_patterns_match(own, l->reference->authored) ||
+           (first.items != own.items && lade_patterns_match(first, l->reference->authored));
 }
 
 /* Whether a string with no extension is a path even so: `../../x`, `~/x`, `C:/x`, `file:///x`.
@@ -315,6 +304,12 @@ static lade_status add_checked(lade_scan *scan, const lade_reference *reference)
                                                               : LADE_OK;
 }
 
+static bool is_over_limit(const lade_scan *scan)
+{
+    size_t count = scan->worker->edges.count;
+    return count > scan->arena.env->limits.references || count > UINT32_MAX / 2;
+}
+
 lade_status lade_scan_add(lade_scan *scan, const lade_reference *given)
 {
     lade_reference reference;
@@ -329,20 +324,20 @@ lade_status lade_scan_add(lade_scan *scan, const lade_reference *given)
         return LADE_OK;
     reference.authored = reference.authored ? reference.authored : reference.path;
 
-    uint64_t limit = scan->arena.env->limits.references;
-    if (scan->worker->edges.count >= limit || scan->worker->edges.count >= UINT32_MAX / 2) {
-        char message[96];
-        snprintf(message, sizeof message, "the file is over the limit references (%" PRIu64 ")",
-                 limit);
-        status =
-            lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_LIMIT,
-                             reference.length ? reference.offset : LADE_NO_OFFSET, message, NULL);
-        return status ? status : LADE_LIMIT;
-    }
+    if (is_over_limit(scan))
+        return LADE_LIMIT;
     status = add_checked(scan, &reference);
     if (status)
         scan->fatal = status;
-    return status;
+    if (status || !is_over_limit(scan))
+        return status;
+
+    char message[96];
+    snprintf(message, sizeof message, "the file is over the limit references (%" PRIu64 ")",
+             scan->arena.env->limits.references);
+    status = lade_scan_report(scan, LADE_SEVERITY_ERROR, LADE_LIMIT,
+                              reference.length ? reference.offset : LADE_NO_OFFSET, message, NULL);
+    return status ? status : LADE_LIMIT;
 }
 
 lade_status lade_scan_link(lade_scan *scan, const char *path, const char *kind)

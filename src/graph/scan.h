@@ -2,7 +2,7 @@
 #ifndef LADE_GRAPH_SCAN_H
 #define LADE_GRAPH_SCAN_H
 
-#include "formats/value.h"
+#include "graph/patterns.h"
 
 #include <lade/scanner.h>
 
@@ -31,8 +31,8 @@ uint64_t lade_scan_file_size(const lade_scan *scan);
 /* Scratch memory, freed after the scan unless lade_scan_keep holds it. */
 lade_arena *lade_scan_arena(lade_scan *scan);
 
-/* The `twin.toml` of the document's root; NULL if it has none. */
-const lade_value *lade_scan_settings(const lade_scan *scan);
+/* The `[pack] reference_keys` of the document's root. */
+lade_patterns lade_scan_reference_keys(const lade_scan *scan);
 
 /* Whether that root is the engine's library. */
 bool lade_scan_is_in_library(const lade_scan *scan);

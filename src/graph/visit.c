@@ -23,9 +23,9 @@ lade_arena *lade_scan_arena(lade_scan *scan)
     return &scan->arena;
 }
 
-const lade_value *lade_scan_settings(const lade_scan *scan)
+lade_patterns lade_scan_reference_keys(const lade_scan *scan)
 {
-    return scan->node->owner->settings.top;
+    return scan->node->owner->reference_keys;
 }
 
 bool lade_scan_is_in_library(const lade_scan *scan)

@@ -139,7 +139,8 @@ lade_status lade_graph_walk(lade_graph *graph, lade_error *err)
 {
     lade_pool *pool = graph->context->os.pool;
     lade_walk walk = {.graph = graph};
-    graph->first_settings = graph->roots.count ? graph->roots.items[0]->settings.top : NULL;
+    if (graph->roots.count)
+        graph->first_external = graph->roots.items[0]->external;
     atomic_init(&walk.bytes_kept, 0);
     lade_condition_init(&walk.changed);
     lade_pool_share(pool, graph->options.jobs ? graph->options.jobs : lade_pool_width(pool), work,

@@ -48,8 +48,8 @@ lade_status lade_discover(lade_node **out, lade_worker *worker, lade_graph_root 
 bool lade_walk_may_keep(lade_walk *walk, uint64_t size, size_t budget);
 
 /* The mods that a file of the mod `id` is read through: its dependencies, and then itself. */
-lade_status lade_graph_overlay(const lade_mod_set **out, lade_graph *graph, lade_graph_root *owner,
-                               lade_key id, lade_error *err);
+lade_status lade_graph_overlay(const lade_mod_order **out, lade_graph *graph,
+                               lade_graph_root *owner, lade_key id, lade_error *err);
 
 /* Points `scan->text` at what `scanner` needs of the file, in the node's keeping or in `*document`;
  * or, with no scanner, perhaps only at its start, in the LADE_GRAPH_HEAD_SIZE bytes of `head`. */

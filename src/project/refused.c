@@ -47,9 +47,9 @@ static bool would_start(const lade_project *project, const char *path)
     if (identity)
         return false;
     return project->all || lade_conventional_reason(path) || lade_standing_reason(path) ||
-           may_hold_default_id(project, path) || lade_patterns_cover(settings->include, path) ||
+           may_hold_default_id(project, path) || lade_patterns_cover(settings->included, path) ||
            (folder &&
-            (lade_may_hold_starts(path) || lade_patterns_may_reach(settings->include, path)));
+            (lade_may_hold_starts(path) || lade_patterns_may_reach(settings->included, path)));
 }
 
 /* A folder is no file, so it may show its fault only when it is listed. */

@@ -6,6 +6,12 @@
 
 #define IDENTITY_FOLDER "Assets/Identity"
 
+typedef struct lade_waiver {
+    lade_status code;
+    lade_patterns files;
+    const struct lade_waiver *next;
+} lade_waiver;
+
 typedef struct reading {
     lade_project *project;
     lade_status status;
@@ -54,6 +60,14 @@ static const lade_value *strings(reading *r, const lade_value *holder, const cha
     return bad ? refuse(r, bad, name, "a list of strings, such as [\"a\", \"b\"]") : list;
 }
 
+static lade_patterns patterns(reading *r, const lade_value *list)
+{
+    lade_patterns read;
+    if (!lade_patterns_read(&read, &r->project->arena, list, LADE_PATTERNS_OF_PATHS))
+        r->status = LADE_NO_MEMORY;
+    return read;
+}
+
 static lade_pack_mode read_mode(reading *r, const lade_value *value)
 {
     const char *mode = lade_value_string(value);
@@ -66,7 +80,16 @@ static lade_pack_mode read_mode(reading *r, const lade_value *value)
     return LADE_MODE_UNSET;
 }
 
-static const lade_value *read_waivers(reading *r, const lade_value *check)
+static void add_waiver(reading *r, lade_status code, const lade_value *list)
+{
+    lade_settings *settings = &r->project->settings;
+    lade_waiver waiver = {code, patterns(r, list), settings->allow};
+    settings->allow = lade_arena_copy(&r->project->arena, &waiver, sizeof waiver);
+    if (!settings->allow)
+        r->status = LADE_NO_MEMORY;
+}
+
+static void read_waivers(reading *r, const lade_value *check)
 {
     const lade_value *allow = table(r, check, "allow", NULL);
     for (const lade_value *waiver = lade_value_first(allow); waiver; waiver = waiver->next) {
@@ -77,9 +100,8 @@ static const lade_value *read_waivers(reading *r, const lade_value *check)
             warn(r, waiver, "is not a diagnostic's code, and waives nothing",
                  "write the code that stands in brackets in the diagnostic, such as missing");
         else
-            strings(r, allow, waiver->key);
+            add_waiver(r, code, strings(r, allow, waiver->key));
     }
-    return allow;
 }
 
 lade_status lade_settings_read(lade_project *project)
@@ -95,12 +117,14 @@ lade_status lade_settings_read(lade_project *project)
     const lade_value *pack = table(&r, top, "pack", pack_keys);
     settings->mode = read_mode(&r, lade_value_get(pack, "mode"));
     settings->include = strings(&r, pack, "include");
-    settings->exclude = strings(&r, pack, "exclude");
+    settings->included = patterns(&r, settings->include);
+    settings->exclude = patterns(&r, strings(&r, pack, "exclude"));
     settings->core_audio = strings(&r, pack, "core_audio");
     strings(&r, pack, "external");
     strings(&r, pack, "reference_keys");
     settings->identity = strings(&r, table(&r, top, "identity", "include"), "include");
-    settings->allow = read_waivers(&r, table(&r, top, "check", "allow"));
+    settings->identities = patterns(&r, settings->identity);
+    read_waivers(&r, table(&r, top, "check", "allow"));
     const lade_value *usd = table(&r, top, "usd", NULL);
     bool allows_gaps; /* with a policy that is none, no scene of the pack would load */
     if (!r.status)
@@ -111,41 +135,22 @@ lade_status lade_settings_read(lade_project *project)
     return r.status;
 }
 
-bool lade_pattern_covers(const char *pattern, const char *path)
+bool lade_settings_waive(const lade_settings *settings, lade_status code, const char *path)
 {
-    lade_path normal;
-    if (lade_path_is_plain(pattern, strlen(pattern)))
-        return lade_glob_covers(pattern, path);
-    return *pattern && !lade_path_normalize(&normal, pattern, LADE_BACKSLASH_SEPARATES, NULL) &&
-           lade_glob_covers(normal.text, path);
-}
-
-bool lade_patterns_cover(const lade_value *list, const char *path)
-{
-    for (const lade_value *item = lade_value_first(list); item; item = item->next)
-        if (lade_value_string(item) && lade_pattern_covers(item->string, path))
-            return true;
-    return false;
-}
-
-bool lade_patterns_may_reach(const lade_value *list, const char *path)
-{
-    lade_path normal;
-    for (const lade_value *item = lade_value_first(list); item; item = item->next)
-        if (!lade_path_normalize(&normal, item->string, LADE_BACKSLASH_SEPARATES, NULL) &&
-            lade_glob_may_reach(normal.text, path))
-            return true;
-    return false;
+    const lade_waiver *waiver = settings->allow;
+    while (waiver && waiver->code != code)
+        waiver = waiver->next;
+    return waiver && lade_patterns_cover(waiver->files, path);
 }
 
 bool lade_settings_is_identity(const lade_settings *settings, const char *path)
 {
-    return settings->identity ? lade_patterns_cover(settings->identity, path)
+    return settings->identity ? lade_patterns_cover(settings->identities, path)
                               : lade_path_below(path, IDENTITY_FOLDER) != NULL;
 }
 
 bool lade_settings_may_reach_identity(const lade_settings *settings, const char *path)
 {
-    return settings->identity ? lade_patterns_may_reach(settings->identity, path)
+    return settings->identity ? lade_patterns_may_reach(settings->identities, path)
                               : lade_glob_may_reach(IDENTITY_FOLDER "/**", path);
 }

@@ -29,12 +29,12 @@ static lade_status measure_node(lade_image_size *out, const lade_node *image, la
     return status;
 }
 
-static lade_status measure_in_archives(lade_image_size *out, const lade_mod_set *mods,
+static lade_status measure_in_archives(lade_image_size *out, const lade_mod_order *mods,
                                        const lade_path *path, lade_error *err)
 {
     lade_status status = LADE_MISSING;
-    for (size_t i = mods->order.count; i-- && status == LADE_MISSING;) {
-        const lade_found_mod *mod = mods->order.items[i];
+    for (size_t i = mods->count; i-- && status == LADE_MISSING;) {
+        const lade_found_mod *mod = mods->items[i];
         lade_source *archive = mod->tiers.items[0].source;
         lade_file file = {0};
         if (mod->is_archive)
@@ -59,7 +59,7 @@ static lade_status measure_unlinked(lade_image_size *out, const checker *c, cons
                                                LADE_FROM_ROOT, err);
     if (status || !mod.length)
         return status ? status : LADE_MISSING;
-    const lade_mod_set *mods;
+    const lade_mod_order *mods;
     status = lade_graph_overlay(&mods, c->project->graph, owner, mod, err);
     return status ? status : measure_in_archives(out, mods, &path, err);
 }

@@ -68,21 +68,37 @@ static lade_status report_unmatched(lade_project *project, const lade_value *pat
     return report_miss(project, pattern, path.text, finder);
 }
 
+/* Only the files at or below the pattern's plain start can match, and the list is in order. */
+static lade_status start_covered(bool *matched, lade_project *project, const char *written,
+                                 const char *reason)
+{
+    lade_path pattern, folder;
+    if (!*written || lade_path_normalize(&pattern, written, LADE_BACKSLASH_SEPARATES, NULL))
+        return LADE_OK;
+    *matched = lade_project_has(project, pattern.text);
+    lade_status status = *matched ? lade_project_start(project, pattern.text, reason) : LADE_OK;
+    folder = pattern;
+    lade_path_cut(&folder, lade_pattern_of(pattern.text).start);
+    const char **files = project->files.items;
+    for (size_t i = lade_project_first_below(project, folder.text);
+         !status && i < project->files.count && lade_path_below(files[i], folder.text); i++) {
+        if (!lade_glob_covers(pattern.text, files[i]))
+            continue;
+        *matched = true;
+        status = start_listed(project, i, reason);
+    }
+    return status;
+}
+
 static lade_status start_matches(lade_project *project, const lade_value *list, const char *reason)
 {
     lade_status status = LADE_OK;
     lade_near finder;
     lade_near_init(&finder, project->view, true);
     for (const lade_value *item = lade_value_first(list); item && !status; item = item->next) {
-        bool is_file = lade_project_has(project, item->string), matched = is_file;
-        if (is_file)
-            status = lade_project_start(project, item->string, reason);
-        for (size_t i = 0; !is_file && i < project->files.count && !status; i++) {
-            if (!lade_pattern_covers(item->string, project->files.items[i]))
-                continue;
-            matched = true;
-            status = start_listed(project, i, reason);
-        }
+        bool matched = lade_project_has(project, item->string);
+        status = matched ? lade_project_start(project, item->string, reason)
+                         : start_covered(&matched, project, item->string, reason);
         if (!matched)
             status = report_unmatched(project, item, &finder);
     }

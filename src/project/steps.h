@@ -8,6 +8,8 @@
 /* survey.c: lists the files. */
 lade_status lade_project_survey(lade_project *project, lade_error *err);
 bool lade_project_has(const lade_project *project, const char *path);
+/* The index in `files` at which those below `folder` start. */
+size_t lade_project_first_below(const lade_project *project, const char *folder);
 /* After the walk: the file at `path`, or the first below it, that ships; or NULL. */
 const char *lade_project_shipping_at(const lade_project *project, const char *path);
 /* False for one target among loose files on a server: it can be checked without a listing. */

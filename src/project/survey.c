@@ -82,22 +82,29 @@ bool lade_project_has(const lade_project *project, const char *path)
                                            sizeof path, lade_compare_strings);
 }
 
-const char *lade_project_shipping_at(const lade_project *project, const char *path)
+size_t lade_project_first_below(const lade_project *project, const char *folder)
 {
-    if (lade_project_ships(project, path))
-        return path;
-    size_t low = 0, high = project->files.count, length = strlen(path);
-    const char **files = project->files.items;
-    while (low < high) { /* to the first that sorts at or after "`path`/" */
+    size_t low = 0, length = strlen(folder);
+    for (size_t high = length ? project->files.count : 0; low < high;) {
         size_t middle = low + (high - low) / 2;
-        int order = strncmp(files[middle], path, length);
-        if (order < 0 || (!order && (uint8_t)files[middle][length] < '/'))
+        const char *file = project->files.items[middle];
+        int order = strncmp(file, folder, length);
+        if (order < 0 || (!order && (uint8_t)file[length] < '/'))
             low = middle + 1;
         else
             high = middle;
     }
-    for (; low < project->files.count && lade_path_below(files[low], path); low++)
-        if (lade_project_ships(project, files[low]))
-            return files[low];
+    return low;
+}
+
+const char *lade_project_shipping_at(const lade_project *project, const char *path)
+{
+    if (lade_project_ships(project, path))
+        return path;
+    const char **files = project->files.items;
+    for (size_t i = lade_project_first_below(project, path);
+         i < project->files.count && lade_path_below(files[i], path); i++)
+        if (lade_project_ships(project, files[i]))
+            return files[i];
     return NULL;
 }

@@ -27,13 +27,6 @@ static bool is_forgiven(const lade_project *project, const lade_diagnostic *foun
     return project->all && (broken_reference || unparsable) && !is_strict(project, path);
 }
 
-static bool is_waived(const lade_project *project, const lade_diagnostic *found, const char *path)
-{
-    const lade_value *globs =
-        lade_value_get(project->settings.allow, lade_status_name(found->code));
-    return found->code != LADE_ESCAPES_ROOT && lade_patterns_cover(globs, path);
-}
-
 void lade_project_judge(lade_project *project)
 {
     lade_diagnostics *diagnostics = project->graph->diagnostics;
@@ -45,7 +38,7 @@ void lade_project_judge(lade_project *project)
         const char *path = found.file + (lade_starts_with(found.file, prefix) ? strlen(prefix) : 0);
         if (is_forgiven(project, &found, path))
             found.severity = LADE_SEVERITY_WARNING;
-        if (!is_waived(project, &found, path))
+        if (!lade_settings_waive(&project->settings, found.code, path))
             diagnostics->list.items[kept++] = found;
     }
     diagnostics->list.count = kept;

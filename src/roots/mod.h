@@ -20,14 +20,17 @@ typedef struct lade_found_mod {
     enum { LADE_MOD_IDLE, LADE_MOD_ON_CHAIN, LADE_MOD_ORDERED } state;
 } lade_found_mod;
 
+/* Each after its dependencies. */
+typedef LADE_ARRAY(lade_found_mod *) lade_mod_order;
+
 /* The mods found in the root's own tiers of one stack, which the caller holds. */
 typedef struct lade_mod_set {
     const lade_stack *stack;
     lade_arena arena;
     lade_map by_id;
     LADE_ARRAY(lade_found_mod *) found; /* the broken ones too */
-    LADE_ARRAY(lade_found_mod *) order; /* each after its dependencies */
-    lade_names *all_ids;                /* listed at the first miss, to offer a near one */
+    lade_mod_order order;
+    lade_names *all_ids; /* listed at the first miss, to offer a near one */
     /* After a failure: the mod whose manifest is at fault, at its `bad_offset`; or NULL. */
     const lade_found_mod *at_fault;
 } lade_mod_set;
@@ -43,6 +46,9 @@ lade_status lade_mod_find(lade_found_mod **out, lade_mod_set *set, const char *i
 
 /* Adds a mod's dependencies to `order`, and then the mod. */
 lade_status lade_mod_set_add(lade_mod_set *set, const char *id, lade_error *err);
+
+/* Hands `order` over, for the caller to free, and starts another with the mods found so far. */
+lade_mod_order lade_mod_set_take_order(lade_mod_set *set);
 
 /* The set's stack, with the mods in `order` active in place of its own. */
 lade_status lade_mod_set_stack(lade_stack **out, lade_mod_set *set, lade_error *err);

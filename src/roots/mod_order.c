@@ -71,6 +71,15 @@ lade_status lade_mod_set_add(lade_mod_set *set, const char *id, lade_error *err)
     return status;
 }
 
+lade_mod_order lade_mod_set_take_order(lade_mod_set *set)
+{
+    lade_mod_order order = set->order;
+    set->order = (lade_mod_order){0};
+    for (size_t i = 0; i < order.count; i++)
+        order.items[i]->state = LADE_MOD_IDLE;
+    return order;
+}
+
 lade_status lade_mod_set_stack(lade_stack **out, lade_mod_set *set, lade_error *err)
 {
     const lade_stack *old = set->stack;

@@ -152,7 +152,7 @@ SETTABLE = {
         archive(lambda n: numbered(n, "{}.bin")), archive(lambda n: numbered(n, "{}"), "d.zip", zipped),
         packed]),
     "references": (20, [
-        project(lambda n: {"a.toml": "a = [" + '"a.bin",' * n + "]", "a.bin": ""}, "check"),
+        project(lambda n: {"a.toml": "a = [" + '"a.bin",' * n + '"words"]', "a.bin": ""}, "check"),
         project(lambda n: {"a.usda": layer('def "A" { asset[] a = [' + "@a.bin@," * n + "] }"),
                            "a.bin": ""}, "check"),
         project(frames, "sprites spritesheets.toml")]),

@@ -9,12 +9,7 @@ bool lade_is_reference_key(const lade_scan *scan, const char *key)
     for (size_t i = 0; i < LADE_COUNT(standard); i++)
         if (strcmp(key, standard[i]) == 0)
             return true;
-    const lade_value *pack = lade_value_get(lade_scan_settings(scan), "pack");
-    const lade_value *added = lade_value_first(lade_value_get(pack, "reference_keys"));
-    for (; added; added = added->next)
-        if (lade_value_string(added) && strcmp(key, added->string) == 0)
-            return true;
-    return false;
+    return lade_patterns_have(lade_scan_reference_keys(scan), key);
 }
 
 /* Each edge may keep a copy of its kind, so a very long key is not one. */
