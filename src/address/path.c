@@ -111,19 +111,13 @@ static bool append_folded(lade_path *out, const char *from, const char *to,
     return true;
 }
 
-/* `shown` is what a message calls the path. Folding never lengthens, so appends cannot fail. */
-static lade_status normalize(lade_path *out, const char *path, lade_backslash backslash,
-                             const char *shown, lade_error *err)
+/* Folds each of the `depth` packages of `path` by itself. Folding never lengthens, so appends
+ * cannot fail. `shown` is what a message calls the path. */
+static lade_status fold(lade_path *out, const lade_path *path, size_t depth,
+                        lade_backslash backslash, const char *shown, lade_error *err)
 {
-    lade_path composed;
-    lade_status status = lade_path_compose(&composed, path, strlen(path), false, err);
     out->length = 0;
-    out->text[0] = '\0';
-    if (status)
-        return status;
-    size_t depth;
-    innermost(composed.text, composed.length, &depth);
-    const char *from = composed.text, *end = composed.text + composed.length - depth;
+    const char *from = path->text, *end = path->text + path->length - depth;
     for (size_t level = 0; level <= depth; level++) {
         const char *to = level < depth ? find_package_mark(from, end) : end;
         if (!append_folded(out, from, to, backslash))
@@ -136,6 +130,27 @@ static lade_status normalize(lade_path *out, const char *path, lade_backslash ba
     size_t folded_depth;
     innermost(out->text, out->length, &folded_depth);
     return folded_depth == depth ? LADE_OK : normalize(out, out->text, backslash, shown, err);
+}
+
+static lade_status normalize(lade_path *out, const char *path, lade_backslash backslash,
+                             const char *shown, lade_error *err)
+{
+    lade_path given;
+    lade_status status = lade_path_compose(&given, path, strlen(path), false, err);
+    lade_path_cut(out, 0);
+    if (status)
+        return status;
+    size_t depth, folded_depth;
+    innermost(given.text, given.length, &depth);
+    /* Folding `a.usdz[./b]/` turns it into a member, which must then be folded as one. */
+    for (;; depth = folded_depth, given = *out) {
+        status = fold(out, &given, depth, backslash, shown, err);
+        if (status)
+            return status;
+        innermost(out->text, out->length, &folded_depth);
+        if (folded_depth == depth)
+            return LADE_OK;
+    }
 }
 
 lade_status lade_path_normalize(lade_path *out, const char *path, lade_backslash backslash,

@@ -17,6 +17,8 @@ static void paths_fold_to_one_spelling(void **state)
         {"x/../a.usdz[./t//../b.usdz[c/./d.png]]", "a.usdz[b.usdz[c/d.png]]", LADE_OK},
         {"a.usdz[x]/../b[1]", "a.usdz[b[1]", LADE_OK},
         {"a[1]/../b[2]", "b[2]", LADE_OK},
+        {"a.usdz[./b.usdz[c/]/]/x/..", "a.usdz[b.usdz[c]]", LADE_OK},
+        {"a.usdz[../b]/", NULL, LADE_ESCAPES_ROOT},
         {"a/../../b", NULL, LADE_ESCAPES_ROOT},
         {"a/b.usdz[../c]", NULL, LADE_ESCAPES_ROOT},
         {"caf\xE9.png", NULL, LADE_BAD_ADDRESS},
