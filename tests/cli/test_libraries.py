@@ -11,6 +11,11 @@ ENDS = r"_?exit|_Exit|quick_exit|abort|assert_fail|raise|kill|pthread_exit"
 CHANGES_THE_PROCESS = (r"f?chdir|setlocale|setenv|putenv|unsetenv|signal|sigaction|umask|atexit|"
                        r"s?rand|strtok|fork|system|popen|exec[lv]p?e?|posix_spawnp?")
 ALLOCATES = r"malloc|calloc|realloc|free|strn?dup|v?asprintf|aligned_alloc|posix_memalign"
+TOUCHES_FILES = (r"(f?open|openat|creat|(fd)?opendir|readdir|scandir|glob|nftw|p?read|pwrite|fread|"
+                 r"[fl]?stat|fstatat|statx|f?access(at)?|realpath|readlink(at)?|getcwd|mkdir(at)?|"
+                 r"mk[sd]temp|rename(at)?|unlink(at)?|rmdir|remove|f?truncate|f(data)?sync|syncfs|"
+                 r"flock|fcntl|mmap|close|syscall)(64)?|"
+                 r"archive_read_open_f.*|archive_write_disk_new|TIFF(Fd)?Open(Ext)?|png_init_io")
 ADDED_BY_INSTRUMENTS = r"\.L|__(odr_)?asan|__gcov|__llvm|__prof|__sancov|__unnamed"
 
 
@@ -42,6 +47,9 @@ class Libraries(unittest.TestCase):
 
     def test_only_the_default_allocator_calls_malloc(self):
         self.assertEqual({member for member, _ in self.importers(ALLOCATES)}, {"env.c.o"})
+
+    def test_only_the_table_of_file_calls_touches_files(self):
+        self.assertEqual({member for member, _ in self.importers(TOUCHES_FILES)}, {"files.c.o"})
 
     def test_no_variable_is_shared_between_contexts(self):
         self.assertIn("lade_native_file_calls", [name for _, _, name in self.symbols])
