@@ -25,6 +25,12 @@ foreach(file IN LISTS helpers unit_tests)
         add_test(NAME unit/${name} COMMAND ${name})
         set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300)
     endif()
+    if(name MATCHES "^test_faults_") # thousands of runs, which would each wait for a real disk
+        set_tests_properties(unit/${name} PROPERTIES TIMEOUT 900)
+        if(IS_DIRECTORY /dev/shm)
+            set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
+        endif()
+    endif()
 endforeach()
 
 file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)

@@ -132,6 +132,11 @@ class TextureTest(DatasetTest):
         grey = self.jpeg([[(70, 70, 70)] * 16] * 16, "-grayscale")
         self.assertEqual(self.convert(grey, [2, 1]), [[(70,), (70,)]])
 
+    def test_a_jpegs_metadata_is_skipped_however_long(self):
+        grey = self.jpeg([[(70, 70, 70)] * 16] * 16, "-grayscale")
+        metadata = (b"\xff\xe1\xff\xff" + b"\xff\xd9" * 32766 + b"\0") * 5
+        self.assertEqual(self.convert(grey[:2] + metadata + grey[2:], [1, 1]), [[(70,)]])
+
     def test_tiff_in_every_layout(self):
         deep, plain = noise(37, 21, 3, 65535), noise(37, 21, 3)
         for rows, code, options in ((deep, "H", ["-B", "-c", "lzw:2", "-r", "4"]),

@@ -245,6 +245,27 @@ class Reports(ServeTest):
                      "/files/b.usdz[b.usda]"]:
             self.assertEqual(self.ask(path).status, 404, path)
 
+    def test_a_sheet_comes_with_its_rectangles(self):
+        self.include({"hero.png": png(8, 4), "hero.toml": """
+            image = "hero.png"
+            type = "grid"
+            tile_width = 4
+            tile_height = 4
+            columns = 2
+            rows = 1
+            sprites = [{ name = "step", index = 1 }]
+            animations = [{ name = "walk", frames = ["step", "step"], fps = 8 }]
+            """})
+        self.serve()
+        sheet, = self.get("sprites?file=hero.toml")["sheets"]
+        step = [4, 0, 4, 4]
+        self.assertEqual((sheet["image"], sheet["columns"], sheet["firstCell"]),
+                         ("hero.png", 2, [0, 0, 4, 4]))
+        self.assertEqual(sheet["sprites"], [{"name": "step", "rect": step}])
+        self.assertEqual(sheet["animations"], [{"name": "walk", "frameMicroseconds": 125000,
+                                                "flipX": False, "frames": [step, step]}])
+        self.assertEqual(self.ask("/api/sprites?file=Assets/spare.png").status, 404)
+
     def test_a_refused_choice_of_mods_keeps_the_last(self):
         self.write({"Mods/a/x.txt": "", "Mods/b/x.txt": ""})
         self.serve("--mod", "a", "--mod", "b")

@@ -3,6 +3,7 @@ import datetime
 import json
 import random
 import subprocess
+import tomllib
 import unittest
 
 from support import BUILD, CORPUS, needs_corpus
@@ -68,6 +69,35 @@ class TomlSuite(unittest.TestCase):
 
     def test_invalid_files_are_refused(self):
         self.assertEqual([path for path, got in self.decoded("invalid/") if got != REFUSED], [])
+
+
+class Toml(unittest.TestCase):
+    def test_dates_numbers_and_tables_are_read_or_refused_as_python_does(self):
+        values = ["07:32:00", "07:32:00.25", "24:00:00", "07:60:00", "07:32:00.", "2024-02-29",
+                  "2023-02-29", "1979-13-01", "1979-05-27T07:32:00Z", "1979-05-27 07:32:00-07:00",
+                  "1979-05-27T07:32:00.5+01:30", "1979-05-27T07:32:00+24:00", "1e+3", "-2.5E-2",
+                  "1e", "+inf", "0x_1", "0o17", "1__0", '"\\uD800"', '"\\u00e9"', '"open']
+        documents = [f"a = {value}" for value in values] + [
+            "a = {b = 1}\na.c = 2", "[a.b]\nc = 1\n[a]\nb.d = 2", "a = []\n[[a]]",
+            "[a.b.c]\n[a]\nd.e = 1", "a.b = 1\na.c = 2"]
+
+        def tagged(value):
+            if isinstance(value, dict):
+                return {key: tagged(item) for key, item in value.items()}
+            if isinstance(value, (datetime.date, datetime.time)):
+                return ("datetime", value.isoformat())
+            if isinstance(value, float):
+                return real(value)
+            return ("string" if isinstance(value, str) else "integer", value)
+
+        for document, got in zip(documents, parse_all("toml", map(str.encode, documents), dict),
+                                 strict=True):
+            with self.subTest(document):
+                try:
+                    expected = tagged(tomllib.loads(document))
+                except tomllib.TOMLDecodeError:
+                    expected = REFUSED
+                self.assertEqual(got, expected)
 
 
 def random_text(rng):

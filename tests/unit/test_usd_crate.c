@@ -52,23 +52,53 @@ static lade_status dump_copy(fixture *f, const char *data, size_t size, lade_err
     return status;
 }
 
+#define ROVER LADE_SOURCE_DIR "/tests/fixtures/scenes/rover"
+
+static void the_rover_reads_as_its_text_does(void **state)
+{
+    fixture *f = *state;
+    lade_buffer text = {.env = &f->env}, crate = text, wanted = text, got = text;
+    usd_load(&text, ROVER ".usda");
+    usd_load(&crate, ROVER ".usdc");
+    assert_ok(usd_dump(&wanted, text.data, text.size, &err));
+    assert_ok(usd_dump(&got, crate.data, crate.size, &err));
+    assert_contains(got.data, "/Rover matrix2d turn = 2 0 0 3\n");
+    assert_lines_in(wanted.data, got.data);
+    assert_lines_in(got.data, wanted.data);
+    lade_buffer_free(&text);
+    lade_buffer_free(&crate);
+    lade_buffer_free(&wanted);
+    lade_buffer_free(&got);
+}
+
+/* Frees `crate`. */
+static void cut_and_flip(fixture *f, lade_buffer crate)
+{
+    for (size_t at = 0; at < crate.size; at++) {
+        assert_status(dump_copy(f, crate.data, at, &err), LADE_MALFORMED);
+        for (int flip = 1; flip < 256; flip += 254) {
+            crate.data[at] = (char)(crate.data[at] ^ flip);
+            lade_status status = dump_copy(f, crate.data, crate.size, NULL);
+            assert_true(status == LADE_OK || status == LADE_MALFORMED ||
+                        status == LADE_UNSUPPORTED);
+            crate.data[at] = (char)(crate.data[at] ^ flip);
+        }
+    }
+    lade_buffer_free(&crate);
+}
+
 static void damage_is_read_or_refused(void **state)
 {
     fixture *f = *state;
-    for (size_t version = 0; version < 6; version += 5) {
-        lade_buffer crate = load_values(f, versions[version]);
-        for (size_t at = 0; at < crate.size; at++) {
-            assert_status(dump_copy(f, crate.data, at, &err), LADE_MALFORMED);
-            for (int flip = 1; flip < 256; flip += 254) {
-                crate.data[at] = (char)(crate.data[at] ^ flip);
-                lade_status status = dump_copy(f, crate.data, crate.size, NULL);
-                assert_true(status == LADE_OK || status == LADE_MALFORMED ||
-                            status == LADE_UNSUPPORTED);
-                crate.data[at] = (char)(crate.data[at] ^ flip);
-            }
-        }
-        lade_buffer_free(&crate);
-    }
+    lade_buffer crate = {.env = &f->env};
+    usd_load(&crate, ROVER ".usdc");
+    cut_and_flip(f, crate);
+}
+
+static void so_is_damage_in_earlier_versions(void **state)
+{
+    for (size_t version = 0; version < 6; version += 5)
+        cut_and_flip(*state, load_values(*state, versions[version]));
 }
 
 static lade_buffer swept;
@@ -81,11 +111,10 @@ static lade_status dump_swept(fixture *f)
 static void a_failed_allocation_is_survived(void **state)
 {
     fixture *f = *state;
-    const char *path = corpus_path(f, "crate/values/v0.8.0.usdc");
     lade_env outside;
     lade_env_init(&outside, NULL, NULL, NULL);
     swept = (lade_buffer){.env = &outside};
-    usd_load(&swept, path);
+    usd_load(&swept, ROVER ".usdc");
     sweep_allocations(f, dump_swept);
     lade_buffer_free(&swept);
 }
@@ -213,7 +242,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_FIXTURE(every_version_reads_as_the_text_does),
+        WITH_FIXTURE(the_rover_reads_as_its_text_does),
         WITH_FIXTURE(damage_is_read_or_refused),
+        WITH_FIXTURE(so_is_damage_in_earlier_versions),
         WITH_FIXTURE(a_failed_allocation_is_survived),
         WITH_FIXTURE(a_shared_value_is_walked_once),
         WITH_FIXTURE(endless_values_are_refused),
