@@ -126,10 +126,7 @@ static lade_status fold(lade_path *out, const lade_path *path, size_t depth,
         append(out, to, level < depth ? 1 : depth);
         from = to + 1;
     }
-    /* Folding can bring a `]` to the end, as in `a.usdz[./b]/`, and so make a member of a name. */
-    size_t folded_depth;
-    innermost(out->text, out->length, &folded_depth);
-    return folded_depth == depth ? LADE_OK : normalize(out, out->text, backslash, shown, err);
+    return LADE_OK;
 }
 
 static lade_status normalize(lade_path *out, const char *path, lade_backslash backslash,
