@@ -94,7 +94,7 @@ class Names(unittest.TestCase):
 
     def test_each_dev_command_exists(self):
         commands = {"help", *re.findall(r"^  ([\w-]+) ", DEV.partition("\nEND\n")[0], re.M)}
-        self.assertEqual(set(re.findall(r"\./dev ([a-z-]+)", "".join(PAGES.values()))) - commands, set())
+        self.assertEqual(set(re.findall(r"\./dev ([a-z][\w-]*)", "".join(PAGES.values()))) - commands, set())
 
     def test_the_architecture_has_every_folder_in_the_order_that_lint_enforces(self):
         listed = re.findall(r"^\|[^|]*\| `src/(\w+)` \|", PAGES["docs/architecture.md"], re.M)
