@@ -62,6 +62,14 @@ size_t lade_text_bom_size(const void *text, size_t size)
     return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
 
+bool lade_starts_as_lfs_pointer(const void *text, size_t size)
+{
+    static const char start[] = "version https://git-lfs";
+    size_t mark = lade_text_bom_size(text, size);
+    return size - mark >= strlen(start) &&
+           memcmp((const char *)text + mark, start, strlen(start)) == 0;
+}
+
 const char *lade_text_wide_encoding(const void *text, size_t size)
 {
     const uint8_t *b = text;

@@ -22,6 +22,9 @@ const char *lade_text_wide_encoding(const void *text, size_t size);
  * `*bad_offset`, if not NULL, is then the first byte at fault. */
 lade_status lade_text_check(const void *text, size_t size, size_t *bad_offset, lade_error *err);
 
+/* Whether `text` starts as the note does that Git LFS leaves in place of a file's content. */
+bool lade_starts_as_lfs_pointer(const void *text, size_t size);
+
 typedef struct lade_place {
     uint32_t line, column; /* from 1; the column counts characters */
 } lade_place;

@@ -62,10 +62,9 @@ const char *lade_project_never_ships(const lade_project *project, const void *he
     return whole && lade_project_is_key(&project->options, head, size) ? is_key : NULL;
 }
 
-static bool is_lfs_pointer(const char *head, uint64_t file_size)
+static bool is_lfs_pointer(const char *head, size_t size, uint64_t file_size)
 {
-    head += lade_text_bom_size(head, (size_t)(file_size < 3 ? file_size : 3));
-    return file_size < 1024 && lade_starts_with(head, "version https://git-lfs.github.com/spec/") &&
+    return file_size < 1024 && lade_starts_as_lfs_pointer(head, size) &&
            strstr(head, "\noid sha256:");
 }
 
@@ -80,7 +79,7 @@ lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, c
                                 "keep keys outside the project");
     if (node->barred)
         return LADE_OK;
-    if (is_lfs_pointer(head, node->size))
+    if (is_lfs_pointer(head, size, node->size))
         return lade_scan_report(
             scan, LADE_SEVERITY_ERROR, LADE_LFS_POINTER, LADE_NO_OFFSET,
             "this file is a Git LFS pointer, not the content that it stands for",

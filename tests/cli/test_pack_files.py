@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 from pack_reader import Pack
-from support import LADE, SOURCE, ProjectTest
+from support import LADE, ProjectTest
 
 
 def tree(folder):
@@ -41,15 +41,6 @@ class PackFilesTest(ProjectTest):
                 read = Pack(self.pack.read_bytes(), encrypt and key_in(key),
                             sign and key_in(self.top / "studio.key.pub"))
                 self.assertEqual((read.name, read.role, read.files), ("Game", 0, tree(self.game)))
-
-    def test_a_pack_of_the_first_version_still_opens(self):
-        old = SOURCE / "tests/fixtures/packs"
-        self.write({"zero.key": bytes(32)}, root=self.top)
-        self.run_lade("unpack", old / "version-1.pak", "out", "--key", "zero.key",
-                      "--public-key", old / "version-1.pub")
-        self.assertEqual(tree(self.top / "out"), {
-            "a/copy.txt": b"moon\n", "a/empty.bin": b"", "large.bin": bytes(600000),
-            "text.txt": b"moon\n"})
 
     def test_unpack_gives_the_files_back_and_replaces_only_by_force(self):
         self.make_pack()

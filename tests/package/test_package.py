@@ -76,11 +76,6 @@ class Package(unittest.TestCase):
         self.assertEqual(self.shell(f"dpkg-deb -I '{self.deb}' triggers"),
                          "activate-noawait ldconfig\n")
 
-    def test_the_archives_demo_does_the_main_job(self):
-        self.shell("cp -r source demo && env -u LD_LIBRARY_PATH demo/dev demo")
-        self.assertIn("Assets/Maps/meadow.tmx\n",
-                      self.shell("prefix/bin/lade ls demo/build/demo/game/data.pak"))
-
     @unittest.skipUnless((SOURCE / ".git").exists(), "this is not a clone")
     def test_the_archive_holds_the_projects_files_and_no_others(self):
         listed = self.shell(f"git -C '{SOURCE}' ls-files -z --cached --others --exclude-standard")

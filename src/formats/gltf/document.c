@@ -1,5 +1,6 @@
 /* From a file's bytes to its JSON tree. */
 #include "base/cursor.h"
+#include "base/text.h"
 #include "formats/gltf/gltf.h"
 #include "formats/json/json.h"
 
@@ -63,8 +64,7 @@ lade_status lade_gltf_parse(lade_gltf_document *out, size_t *bad_offset, lade_ar
     lade_cursor json = lade_cursor_at(data, size, 0), start = json;
     *out = (lade_gltf_document){.is_binary = lade_cursor_u32(&start) == GLB_MAGIC};
     *bad_offset = LADE_GLTF_NONE;
-    static const char lfs_pointer[] = "version https://git-lfs";
-    if (size >= strlen(lfs_pointer) && memcmp(data, lfs_pointer, strlen(lfs_pointer)) == 0)
+    if (lade_starts_as_lfs_pointer(data, size))
         return lade_fail(err, LADE_MALFORMED,
                          "this is a Git LFS pointer, not a model; run `git lfs pull`");
     lade_status status =

@@ -114,7 +114,7 @@ static lade_status fail_damaged(lade_error *err, const char *name)
 static lade_status check_whole(const uint8_t *bytes, uint64_t file_size, const char *name,
                                lade_error *err)
 {
-    if (lade_starts_with((const char *)bytes, "version https://git-lfs"))
+    if (lade_starts_as_lfs_pointer(bytes, LADE_PAK_HEADER_SIZE))
         return lade_fail(err, LADE_LFS_POINTER,
                          "%s is a Git LFS pointer, not the pack itself; run `git lfs pull`", name);
     if (lade_starts_with((const char *)bytes, "PK\3\4"))

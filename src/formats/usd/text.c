@@ -370,7 +370,7 @@ static bool parse_header(lade_usd_lexer *lexer)
     if (encoding)
         return lade_usd_fail(lexer->reader, LADE_MALFORMED, 0,
                              "this layer is saved as %s; save it as UTF-8", encoding);
-    if (lade_starts_with(at, "version https://git-lfs"))
+    if (lade_starts_as_lfs_pointer(lexer->start, size))
         return lade_usd_fail(lexer->reader, LADE_MALFORMED, 0,
                              "this is a Git LFS pointer, not a layer; run `git lfs pull`");
     if (lade_starts_with(at, "#usda ") && at[6] >= '2' && at[6] <= '9')
