@@ -149,4 +149,5 @@ class Command(ProjectTest):
         for name in "My Game", "my%20game", "Game":
             self.assertIn("twin://My%20Game/", self.lade("cat", f"twin://{name}/a", status=1).err)
         self.assertIn("it is a folder", self.lade("cat", ".", status=1).err)
+        self.assertIn("top of the disk", self.lade("cat", "/Art/a.txt", status=1).err)
         self.assertRegex(self.lade("check", status=1).err, r"case-mismatch.*spelled Art/a\.txt")
