@@ -16,23 +16,27 @@ static const char asset_extensions[] =
     "tmx tsx tx tmj tsj tj ldtk ldtkl atlas "
     "toml yaml yml json xml csv tsv txt ini cfg lua rhai wasm bin dat";
 
-/* The extension of the last name, if that has a stem before it and it is one short word. */
-static const char *extension_of(const char *text)
+/* The extension of the last name, if that has a stem before it and it is one short word; else
+ * nothing. White space after it is a slip, which must not hide the name. */
+static lade_key extension_of(const char *text)
 {
     const char *dot = strrchr(text, '.');
     if (!dot || dot == text || dot[-1] == '/' || dot[-1] == '\\' || dot[-1] == ' ')
-        return NULL;
+        return (lade_key){0};
     bool has_letter = false;
     size_t length = 0;
     for (; lade_is_letter(dot[1 + length]) || lade_is_digit(dot[1 + length]); length++)
         has_letter = has_letter || lade_is_letter(dot[1 + length]);
-    return has_letter && length <= 10 && !dot[1 + length] ? dot + 1 : NULL;
+    const char *rest = dot + 1 + length;
+    bool is_last = !rest[strspn(rest, " \t\r\n")];
+    return (lade_key){.text = dot + 1,
+                      .length = has_letter && length <= 10 && is_last ? length : 0};
 }
 
 bool lade_has_asset_extension(const char *text)
 {
-    const char *extension = extension_of(text);
-    return extension && lade_word_in(extension, strlen(extension), asset_extensions);
+    lade_key extension = extension_of(text);
+    return extension.length && lade_word_in(extension.text, extension.length, asset_extensions);
 }
 
 bool lade_looks_like_file(const char *text)
@@ -40,5 +44,5 @@ bool lade_looks_like_file(const char *text)
     if (strpbrk(text, "\n\r"))
         return false;
     return lade_is_address(text) || lade_has_asset_extension(text) ||
-           (strpbrk(text, "/\\") && extension_of(text));
+           (strpbrk(text, "/\\") && extension_of(text).length);
 }

@@ -78,6 +78,9 @@ static lade_status word_miss(lade_diagnostic *out, reporter *r, const lade_edge 
     lade_add_hint(&r->message, &hint);
     if (!hint.kind && strchr(edge->wanted_path, '\\'))
         lade_buffer_add_string(&r->message, "; a backslash does not separate names here");
+    size_t length = strlen(edge->wanted_path);
+    if (length && strchr(" \t\r\n", edge->wanted_path[length - 1]))
+        lade_buffer_add_string(&r->message, "; the name is written with white space at its end");
     lade_stack_blame_manifest(&r->message, edge->wanted_root->stack);
     out->code = hint.kind == LADE_NEAR_CASE ? LADE_CASE_MISMATCH : LADE_MISSING;
     out->fix = fix_for_miss(edge, &hint);

@@ -26,6 +26,13 @@ class Toml(ScannerTest):
         self.assertEqual([p.split()[:2] for p in self.problems()],
                          [["1:9", "error"], ["2:8", "error"]])
 
+    def test_white_space_after_a_name_does_not_hide_it(self):
+        self.project("a.toml", 'image = "a.png "\nother = "a.png\\t"\nnote = "a.png\\n"', ["a.png"])
+        self.assertEqual([p.split()[:2] for p in self.problems()],
+                         [["1:9", "error"], ["2:9", "warning"]])
+        self.project("a.yaml", "image: >\n  a.png\n", ["a.png"])
+        self.assertRegex(self.lade("check", status=1).err, r"a\.yaml:1.*white space at its end")
+
     def test_settings_and_datasets_are_no_references(self):
         dataset = '[sky]\nurl = "https://example.org/s.zip"\ndest = "sky/a.png"\n'
         self.assert_follows("manifests/sky.toml", dataset, [], settings='exclude = ["art/*.png"]')
