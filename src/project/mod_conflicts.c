@@ -72,6 +72,15 @@ static lade_status compare_with_game(search *s, const mod_file *file)
     lade_hint hint;
     if (lade_stack_stat(&size, s->game, path, NULL) != LADE_MISSING)
         return LADE_OK;
+    lade_path meant;
+    if (lade_path_child(&meant, file->tier->mod, file->path) &&
+        !lade_stack_stat(&size, s->game, lade_path_key(&meant), NULL))
+        return warn(s, file, LADE_MISSING,
+                    lade_arena_format(&s->arena,
+                                      "this file of the mod %s does not replace the game's %s: a "
+                                      "folder that has the mod's name is the mod's top",
+                                      file->tier->mod, meant.text),
+                    "put the file in a second folder of that name, or rename the mod");
     lade_status status = lade_near_find(&hint, &s->finder, file->path);
     if (status || hint.kind != LADE_NEAR_CASE)
         return status;

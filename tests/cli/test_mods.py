@@ -267,6 +267,15 @@ class Listing(ModTest):
         for word in ("warning", "assets/Hat.txt", HAT):
             self.assertIn(word, report)
 
+    def test_a_zip_that_is_named_like_the_games_folder_in_it(self):
+        self.write({"maps/one.txt": "the game's"})
+        self.zip("maps", {"maps/one.txt": "the mod's"})
+        self.assertRegex(self.report("maps"), "warning.*does not replace the game's maps/one.txt")
+
+    def test_an_archive_with_its_extension_in_capitals_is_not_passed_over(self):
+        self.write({"Mods/snow.ZIP": ""})
+        self.assertIn("Mods/snow.zip", self.report("", status=1))
+
     def test_a_mod_that_is_a_link_out_of_the_game_is_listed_with_the_reason(self):
         self.write({"work/a.txt": "a"}, self.top)
         (self.game / "Mods/dev").symlink_to(self.top / "work")
