@@ -22,7 +22,8 @@ static void summarise(cli *app, const lade_packing *packing)
     if (!identity && !project->settings.mode && packing->left_out > count)
         cli_note(app,
                  "warning: most files were left out, and twin.toml records no mode; see them with "
-                 "`lade unused`, then set [pack] mode to \"used\" or \"all\"");
+                 "`lade unused`%s, then set [pack] mode to \"used\" or \"all\"",
+                 options->scene ? " and the same --scene" : "");
     if (!identity && project->identity_count)
         cli_note(app, "%zu identity file%s left for `lade pack --identity`",
                  project->identity_count, cli_plural(project->identity_count));

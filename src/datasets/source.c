@@ -61,6 +61,15 @@ bool lade_part_has_cached(lade_part *part, lade_key path)
            lade_table_find(&part->install->files, path);
 }
 
+int64_t lade_part_installed_at(lade_part *part)
+{
+    lade_catalog *catalog = part->entry->catalog;
+    lade_mutex_lock(&catalog->mutex);
+    int64_t modified = part->receipt.modified;
+    lade_mutex_unlock(&catalog->mutex);
+    return modified;
+}
+
 static lade_status install_of(const lade_install **out, lade_part *part, bool look_again,
                               lade_error *err)
 {

@@ -23,6 +23,9 @@ int lade_part_probe(lade_part *part);
 /* Whether the part was in the cache at the last look, with `path`. The caller holds the mutex. */
 bool lade_part_has_cached(lade_part *part, lade_key path);
 
+/* When its receipt was written, as of the last look. */
+int64_t lade_part_installed_at(lade_part *part);
+
 /* Valid as long as the catalog. LADE_MISSING, with `err` untouched, if it is not in the cache. */
 lade_status lade_part_install(const lade_install **out, lade_part *part, lade_error *err);
 

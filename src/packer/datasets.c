@@ -8,7 +8,7 @@ typedef struct recorder {
     lade_buffer *out;
     const lade_stack *stack;
     const lade_pack_input *inputs, *end;
-    bool all_packed;
+    bool all_packed, any_packed;
     lade_buffer paths;
 } recorder;
 
@@ -38,6 +38,7 @@ static lade_status note_if_left_out(void *user, const char *path, lade_error *er
     const lade_pack_input *input = first_from(r, path);
     bool packed = input < r->end && strcmp(input->path, path) == 0;
     r->all_packed = r->all_packed && (packed || lade_is_litter(path));
+    r->any_packed = r->any_packed || packed;
     return LADE_OK;
 }
 
@@ -45,9 +46,10 @@ static lade_status is_whole(bool *out, recorder *r, lade_part *part, lade_error 
 {
     size_t count;
     r->all_packed = true;
+    r->any_packed = false;
     part = part->addressable ? part : &part->entry->output;
     lade_status status = lade_stack_walk_part(&count, r->stack, part, note_if_left_out, r, err);
-    *out = count && r->all_packed && lade_part_is_available(part);
+    *out = r->any_packed && r->all_packed && lade_part_is_available(part);
     return status;
 }
 

@@ -26,7 +26,7 @@ void lade_project_admit(void *user, lade_node *node)
     if (lade_path_split_package(NULL, NULL, path)) /* its package answers for it */
         return;
     if (lade_is_litter(path))
-        node->barred = "dot files and an operating system's litter never ship";
+        node->barred = LADE_LITTER_NEVER_SHIPS;
     if (node->barred || node->owner != project->twin)
         return;
     for (size_t i = 0; i < LADE_COUNT(project->outputs); i++)

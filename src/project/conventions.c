@@ -27,13 +27,16 @@ const char *lade_conventional_reason(const char *path)
     return NULL;
 }
 
+bool lade_is_own_manifest(const char *path)
+{
+    return strcmp(path, LADE_TWIN_MANIFEST) == 0 || strcmp(path, LADE_DATASETS_MANIFEST) == 0;
+}
+
 const char *lade_standing_reason(const char *path)
 {
     if (lade_path_in_mod(path) && !lade_is_work_file(path))
         return "file of a mod";
-    bool manifest =
-        strcmp(path, LADE_TWIN_MANIFEST) == 0 || strcmp(path, LADE_DATASETS_MANIFEST) == 0;
-    return manifest ? LADE_MANIFEST_REASON : NULL;
+    return lade_is_own_manifest(path) ? LADE_MANIFEST_REASON : NULL;
 }
 
 bool lade_may_hold_starts(const char *path)

@@ -12,6 +12,9 @@
 const char *lade_conventional_reason(const char *path);
 const char *lade_standing_reason(const char *path);
 
+/* twin.toml or Assets.toml. */
+bool lade_is_own_manifest(const char *path);
+
 /* Whether the folder `path` is or holds one that discovery starts in. */
 bool lade_may_hold_starts(const char *path);
 

@@ -3,21 +3,68 @@
 #include "project/litter.h"
 #include "project/steps.h"
 
+/* Files of a required dataset that will not ship. */
+typedef struct omission {
+    const char *first;
+    size_t count;
+} omission;
+
 typedef struct starter {
     lade_project *project;
     lade_graph_root *owner;
     const char *reason;
+    omission litter, excluded;
+    bool any_can_ship;
 } starter;
+
+static lade_status omit(omission *left, lade_project *project, const char *path, lade_error *err)
+{
+    if (!left->count++)
+        left->first = lade_arena_string(&project->arena, path);
+    return left->first ? LADE_OK : lade_fail_memory(err);
+}
 
 static lade_status start_file(void *user, const char *path, lade_error *err)
 {
-    const starter *s = user;
-    if (lade_is_litter(path))
-        return LADE_OK;
-    bool started = s->owner == s->project->twin
-                       ? !lade_project_start(s->project, path, s->reason)
-                       : lade_graph_start(s->project->graph, s->owner, path, s->reason) != NULL;
-    return started ? LADE_OK : lade_fail_memory(err);
+    starter *s = user;
+    lade_project *project = s->project;
+    if (lade_is_litter(path)) /* no program reads what an archive of a repository has from git */
+        return strstr(path, "/.git") ? LADE_OK : omit(&s->litter, project, path, err);
+    s->any_can_ship = true;
+    if (s->owner == project->twin && lade_patterns_cover(project->settings.exclude, path))
+        return omit(&s->excluded, project, path, err);
+    return lade_graph_start(project->graph, s->owner, path, s->reason) ? LADE_OK
+                                                                       : lade_fail_memory(err);
+}
+
+static bool report_omission(const starter *s, const lade_dataset *dataset, omission left,
+                            lade_severity severity, const char *why, const char *fix)
+{
+    if (!left.count)
+        return true;
+    lade_project *project = s->project;
+    lade_diagnostic omitted = {.severity = severity,
+                               .code = LADE_EXCLUDED,
+                               .message =
+                                   lade_arena_format(&project->arena,
+                                                     "the dataset `%s` is required, but %zu of its "
+                                                     "files will not ship, such as this one: %s",
+                                                     dataset->key, left.count, why),
+                               .fix = fix};
+    return omitted.message &&
+           !lade_graph_report(project->graph->diagnostics, s->owner, left.first, omitted, NULL, 0);
+}
+
+static bool report_omissions(const starter *s, const lade_dataset *dataset)
+{
+    return report_omission(
+               s, dataset, s->litter, s->any_can_ship ? LADE_SEVERITY_WARNING : LADE_SEVERITY_ERROR,
+               LADE_LITTER_NEVER_SHIPS,
+               "if the program reads them, name the dataset's `dest` in [pack] exclude, "
+               "so that it is fetched where it runs") &&
+           report_omission(s, dataset, s->excluded, LADE_SEVERITY_WARNING,
+                           "[pack] exclude names it",
+                           "let them ship, or the simulation is held until the dataset is fetched");
 }
 
 static lade_status report_part(lade_project *project, const lade_dataset *dataset, lade_part *part,
@@ -41,7 +88,7 @@ static const char *why_absent(lade_dataset_state state)
                : "is not installed";
 }
 
-/* `files` is how many of a required dataset's will ship. */
+/* `files` is how many a required dataset has. */
 static lade_status report_shortfall(lade_project *project, const lade_dataset *dataset,
                                     lade_catalog_entry *entry, size_t files, lade_error *err)
 {
@@ -78,17 +125,19 @@ static lade_status start_dataset(starter *s, const lade_dataset *dataset, lade_c
         lade_stack_walk_part(&downloaded, stack, &entry->download, start_file, s, err);
     if (!status)
         status = lade_stack_walk_part(&processed, stack, &entry->output, start_file, s, err);
+    if (!status && !report_omissions(s, dataset))
+        status = lade_fail_memory(err);
     return status ? status : report_shortfall(project, dataset, entry, downloaded + processed, err);
 }
 
 static lade_status start_required(lade_project *project, lade_root *root, lade_error *err)
 {
-    starter s = {.project = project};
     lade_datasets *list;
     lade_status status = lade_datasets_of(&list, root->context, root, err);
     for (size_t i = 0; i < lade_datasets_count(list) && !status; i++) {
         if (list->items.items[i].need != LADE_DATASET_NEED_REQUIRED)
             continue;
+        starter s = {.project = project};
         status = lade_graph_pin(&s.owner, project->graph, root, err);
         if (!status)
             status = start_dataset(&s, &list->items.items[i], list->entries.items[i], err);

@@ -1,3 +1,4 @@
+#include "project/conventions.h"
 #include "project/litter.h"
 #include "project/steps.h"
 #include "roots/door.h"
@@ -58,6 +59,11 @@ static lade_status locate_outputs(lade_project *project, lade_error *err)
                      : LADE_OK;
         if (status)
             return status;
+        if (inside && (lade_conventional_reason(path.text) || lade_is_own_manifest(path.text)))
+            return lade_fail(err, LADE_BAD_ARGUMENT,
+                             "%s is the place of a manifest or a script, which an output never "
+                             "takes; choose another name",
+                             given[i]);
         project->outputs[i] = inside ? lade_arena_string(&project->arena, path.text) : NULL;
         if (inside && !project->outputs[i])
             return lade_fail_memory(err);
@@ -86,6 +92,8 @@ static lade_status examine(lade_project *project, lade_root *root, lade_error *e
         status = lade_graph_walk(project->graph, err);
     if (!status)
         status = lade_project_follow_archives(project, false, err);
+    if (!status)
+        status = lade_project_check_cached(project, err);
     if (status)
         return status;
     if (lade_project_check_names(project) || lade_project_check_refused(project) ||
@@ -121,7 +129,8 @@ lade_status lade_project_open_identity(lade_project **out, const lade_project *g
                                        lade_error *err)
 {
     *out = NULL;
-    bool may_have_some = game->identity_count || lade_value_first(game->settings.identity);
+    bool may_have_some = game->identity_count || (lade_value_first(game->settings.identity) &&
+                                                  !lade_project_is_packed(game));
     for (size_t i = 0; i < game->refused.count && !may_have_some; i++)
         may_have_some = lade_settings_may_reach_identity(&game->settings, game->refused.items[i]);
     if (!may_have_some || game->options.target || lade_project_is_identity_pack(game))

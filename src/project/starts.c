@@ -8,7 +8,7 @@
 
 lade_status lade_project_start(lade_project *project, const char *path, const char *reason)
 {
-    return lade_patterns_cover(project->settings.exclude, path) ||
+    return !reason || lade_patterns_cover(project->settings.exclude, path) ||
                    lade_graph_start(project->graph, project->twin, path, reason)
                ? LADE_OK
                : LADE_NO_MEMORY;
@@ -18,7 +18,7 @@ lade_status lade_project_start(lade_project *project, const char *path, const ch
 static lade_status start_listed(lade_project *project, size_t index, const char *reason)
 {
     const char *path = project->files.items[index];
-    return lade_patterns_cover(project->settings.exclude, path) ||
+    return !reason || lade_patterns_cover(project->settings.exclude, path) ||
                    lade_graph_start_borrowing(project->graph, project->twin, path, reason)
                ? LADE_OK
                : LADE_NO_MEMORY;
@@ -109,10 +109,8 @@ static lade_status start_matches(lade_project *project, const lade_value *list, 
 static lade_status start_each(lade_project *project, const char *(*reason_for)(const char *path))
 {
     lade_status status = LADE_OK;
-    for (size_t i = 0; i < project->files.count && !status; i++) {
-        const char *reason = reason_for(project->files.items[i]);
-        status = reason ? start_listed(project, i, reason) : LADE_OK;
-    }
+    for (size_t i = 0; i < project->files.count && !status; i++)
+        status = start_listed(project, i, reason_for(project->files.items[i]));
     return status;
 }
 
@@ -139,6 +137,9 @@ static lade_status start_game(lade_project *project)
     lade_status status = start_each(project, lade_conventional_reason);
     if (!status)
         status = start_matches(project, settings->include, "[pack] include");
+    /* A slip in this list would let an identity file into the game's pack. */
+    if (!status && !lade_project_is_packed(project))
+        status = start_matches(project, settings->identity, NULL);
     if (!status)
         status = lade_project_add_core_audio(project);
     if (!status)

@@ -12,12 +12,14 @@ bool lade_project_has(const lade_project *project, const char *path);
 size_t lade_project_first_below(const lade_project *project, const char *folder);
 /* After the walk: the file at `path`, or the first below it, that ships; or NULL. */
 const char *lade_project_shipping_at(const lade_project *project, const char *path);
+/* Whether the files are a pack's, which holds no identity files, and not a project's sources. */
+bool lade_project_is_packed(const lade_project *project);
 /* False for one target among loose files on a server: it can be checked without a listing. */
 bool lade_project_is_surveyed(const lade_project *project);
 
 /* starts.c: chooses the mode, and adds the starting points. */
 lade_status lade_project_add_starts(lade_project *project, lade_error *err);
-/* Adds a start at a file that the survey found, unless `[pack] exclude` removes it. */
+/* Adds a start at a file that the survey found, unless `[pack] exclude` removes it or `reason` is NULL. */
 lade_status lade_project_start(lade_project *project, const char *path, const char *reason);
 /* Adds what twin.toml names, as that document's references. */
 lade_status lade_project_refer_settings(lade_project *project, lade_scan *scan);
@@ -43,6 +45,9 @@ struct lade_part *lade_project_absent_part(const lade_project *project, const ch
 lade_status lade_project_follow_archives(lade_project *project, bool shipping, lade_error *err);
 bool lade_is_mod_archive(const char *path);
 
+/* cached.c: after the walk. */
+lade_status lade_project_check_cached(lade_project *project, lade_error *err);
+
 /* core_audio.c */
 lade_status lade_project_add_core_audio(lade_project *project);
 
@@ -54,7 +59,8 @@ lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, c
 const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
                                      uint64_t file_size);
 
-/* After the walk: portability.c, refused.c, named.c, mod_check.c, sprites.c, prim_targets.c, other_twins.c, and last verdict.c, which sets the severities. */
+/* After the walk: portability.c, refused.c, named.c, mod_check.c, sprites.c, prim_targets.c,
+ * other_twins.c, and last verdict.c, which sets the severities. */
 lade_status lade_project_check_names(lade_project *project);
 lade_status lade_project_check_refused(lade_project *project);
 lade_status lade_project_check_named(lade_project *project);

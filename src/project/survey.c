@@ -63,6 +63,14 @@ static lade_status find_clashes(void *user, const char *folder, const lade_listi
     return whole ? LADE_OK : lade_fail_memory(err);
 }
 
+bool lade_project_is_packed(const lade_project *project)
+{
+    for (size_t i = 0; i < project->view->count; i++)
+        if (project->view->tiers[i].kind == LADE_COPY_PACK)
+            return true;
+    return false;
+}
+
 bool lade_project_is_surveyed(const lade_project *project)
 {
     return !project->options.target || !lade_source_is_remote_folder(project->view->base);

@@ -334,6 +334,42 @@ class PackTest(DatasetTest):
         self.from_pack("pack", "--out", self.top / "again.pak")
         self.assertEqual((self.top / "again.pak").read_bytes(), self.pack.read_bytes())
 
+    def test_what_a_required_dataset_loses_is_named(self):
+        self.write({"main.usda": "#usda 1.0\n"})
+        zarr = tar({"dem/.zarray": b"{}", "dem/0.0": b"0", "dem/1.0": b"1"})
+        for archive, dest, exclude, expected in (
+                (DEM, "dem", "", []),
+                (zarr, "dem", "", [("warning", "excluded", "dem/.zarray")]),
+                (zarr, "dem", '"dem"', []),
+                (DEM, "dem", '"dem/deep"', [("warning", "excluded", "dem/deep/b.txt")]),
+                (DEM, ".hid", "", [("error", "excluded", ".hid/a.txt")])):
+            self.write({"twin.toml": f'name = "Game"\n[pack]\nexclude = [{exclude}]'})
+            self.declare(self.dataset("dem", "dem.tgz", archive, required=True, dest=dest))
+            self.fetch()
+            self.assertEqual([(severity, code, file.removeprefix("twin://Game/"))
+                              for severity, code, file, _ in self.findings()], expected)
+
+    def test_a_dataset_of_which_nothing_ships_is_not_installed_in_the_pack(self):
+        self.write({"main.usda": "#usda 1.0\n"})
+        self.declare(self.dataset("dem", "dem.tgz", DEM, dest=".hid"))
+        self.fetch()
+        self.lade("pack", "--out", self.pack)
+        self.assertEqual(self.states(root=self.pack), {"dem": "missing"})
+
+    def test_a_file_that_changed_in_the_cache_is_not_packed(self):
+        self.declare(self.dataset("dem", "dem.tgz", DEM, required=True))
+        self.fetch()
+        cached = next(self.store.rglob("a.txt"))
+        installed = next(self.store.rglob("receipt")).stat().st_mtime
+        cached.write_bytes(b"X")
+        for written, command in ((installed + 1, ["check"]), (installed + 1, ["pack"]),
+                                 (installed - 1, ["pack", "--verify"])):
+            os.utime(cached, (written, written))
+            self.assertRegex(self.lade(*command, status=1).err,
+                             r"(?s)dem/a\.txt: error\[corrupt\].*data fetch dem")
+        cached.write_bytes(b"A")
+        self.lade("pack", "--verify")
+
     def test_a_partial_dataset_counts_only_for_its_files(self):
         self.declare(self.dataset("dem", "dem.tgz", DEM))
         self.fetch()

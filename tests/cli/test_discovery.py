@@ -290,3 +290,15 @@ class Discovery(ProjectTest):
     def test_check_finds_an_identity_file_that_is_misspelled(self):
         self.settings('[identity]\ninclude = ["logo.pgn"]')
         self.assertEqual(self.findings(), [("error", "missing", "twin.toml", 3)])
+
+    def test_a_slip_in_the_identity_list_does_not_ship_its_file_in_silence(self):
+        self.write({"Brand/logo.png": png()})
+        for slip, code, status in (("Brand/Logo.png", "error[case-mismatch]", 1),
+                                   ("brand/**", "warning[missing]", 0)):
+            self.settings(f'[identity]\ninclude = ["{slip}"]')
+            self.assertIn(code, self.lade("pack", "--dry-run", status=status).err)
+        self.settings('[identity]\ninclude = ["Brand/logo.png"]')
+        release = self.top / "release"
+        self.lade("pack", "--out", release / "data.pak")
+        for root in release, release / "data.pak":
+            self.assertIn("0 errors, 0 warnings", self.run_lade("-C", root, "check").err)

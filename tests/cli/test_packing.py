@@ -205,6 +205,14 @@ class Packing(ProjectTest):
         self.assertIn("is a key", self.lade("pack", "--key", "../k", "--out", "../k", status=1).err)
         self.assertEqual((self.top / "k").read_bytes(), key)
 
+    def test_an_output_replaces_no_manifest_or_script(self):
+        self.write({"Assets/Data/a.toml": "a = 1", "Assets/Scripts/a.lua": "", "Assets.toml": ""})
+        for path in "twin.toml", "Assets.toml", "Assets/Data/a.toml", "Assets/Scripts/a.lua":
+            before = (self.game / path).read_bytes()
+            for option in "--out", "--inventory-out", "--library-out":
+                self.assertIn("another name", self.lade("pack", option, path, status=1).err)
+                self.assertEqual((self.game / path).read_bytes(), before)
+
     def test_the_summary_says_where_the_pack_went(self):
         self.write({"sub/a.txt": ""})
         self.assertIn(" into data.pak", self.lade("pack").err)
