@@ -40,9 +40,11 @@ def commands(files: list[str]) -> list[list[str]]:
         (["clang-format", "--dry-run", "-Werror"], ending(".c", ".h", ".cpp")),
         (["shellcheck"], ending(".sh") + [name for name in files if name in ("dev", ".ci/run")]),
         (["flake8"], python),
-        (["mypy", "--strict", "--cache-dir=build/mypy"],
-         [name for name in python if not name.startswith("tests/")]),
     ]
+    # Each folder's scripts import one another by bare name, so each is checked by itself.
+    for top in sorted({Path(name).parts[0] for name in python} - {"tests"}):
+        groups.append((["mypy", "--strict", f"--cache-dir=build/mypy/{top}"],
+                       [name for name in python if Path(name).parts[0] == top]))
     database = json.loads(Path("build/compile_commands.json").read_text("utf-8"))
     compiled = {os.path.realpath(entry["file"]) for entry in database}
     return ([tool + names for tool, names in groups if names] +
