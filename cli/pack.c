@@ -31,6 +31,11 @@ static void summarise(cli *app, const lade_packing *packing)
     if (archives)
         cli_note(app, "%zu mod archive%s not packed or checked; players need %s in Mods/", archives,
                  archives == 1 ? " is" : "s are", archives == 1 ? "it" : "them");
+    if (identity && options->library_out)
+        cli_note(app,
+                 "warning: %s has only what identity files need; the game's library pack "
+                 "needs another name",
+                 options->library_out);
     if (from_library && options->library_out)
         cli_note(app, "%zu library file%s for %s", from_library, cli_plural(from_library),
                  options->library_out);

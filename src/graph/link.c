@@ -125,10 +125,37 @@ static lade_status link_path(linking *l, const lade_path *path)
     return status == LADE_MISSING ? link_file(l, lade_path_key(path)) : status;
 }
 
+/* The dataset that is not installed, and might hold `path`. A pack has all that its files needed. */
+static lade_part *doubted_part(const linking *l, const char *path)
+{
+    lade_part *part = lade_stack_absent_part(l->owner->stack, path);
+    return part && !part->packed ? part : NULL;
+}
+
+/* A pattern that has found some files cannot tell whether `doubted` has more. */
+static lade_status end_pattern(linking *l, lade_part *doubted)
+{
+    if (!l->found || !doubted)
+        return l->found ? LADE_OK : LADE_MISSING;
+    lade_buffer words = {.env = l->scan->arena.env}, fix = words;
+    lade_buffer_add_format(&words, "more files of %s may be ", l->reference->authored);
+    lade_part_explain(&words, &fix, doubted);
+    lade_status status =
+        words.failed || fix.failed
+            ? LADE_NO_MEMORY
+            : lade_scan_report(l->scan, LADE_SEVERITY_WARNING, LADE_DATASET_MISSING,
+                               l->reference->length ? l->reference->offset : LADE_NO_OFFSET,
+                               words.data, fix.data);
+    lade_buffer_free(&words);
+    lade_buffer_free(&fix);
+    return status;
+}
+
 static lade_status link_tiles(linking *l, const char *token, bool udim)
 {
     int before = (int)(token - l->path.text);
     const char *after = strchr(token, '>') + 1;
+    lade_part *doubted = NULL;
     for (int tile = 0; tile < 100; tile++) {
         lade_path path;
         int length = udim ? snprintf(path.text, sizeof path.text, "%.*s%d%s", before, l->path.text,
@@ -139,8 +166,9 @@ static lade_status link_tiles(linking *l, const char *token, bool udim)
         lade_status status = link_path(l, &path);
         if (status && status != LADE_MISSING)
             return status;
+        doubted = doubted || !status ? doubted : doubted_part(l, path.text);
     }
-    return l->found ? LADE_OK : LADE_MISSING;
+    return end_pattern(l, doubted);
 }
 
 /* Lists the folder that holds the pattern `at`, which may lie in a package. */
@@ -185,7 +213,7 @@ static lade_status link_matches(linking *l)
     lade_status status = link_matches_beside(l, l->path.text);
     if (!status && reads_through_mod(l) && lade_mod_file_path(&in_mod, l->mod, l->path.text))
         status = link_matches_beside(l, in_mod.text);
-    return status || l->found ? status : LADE_MISSING;
+    return status ? status : end_pattern(l, doubted_part(l, l->path.text));
 }
 
 static lade_status link_spelling(linking *l, const char *spelling)

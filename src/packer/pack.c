@@ -189,6 +189,8 @@ lade_status lade_packing_run(lade_packing *out, lade_root *root,
     if (!status)
         status = refuse_if_pointless(out, err);
     if (!status)
+        status = lade_refuse_needed_targets(out->project, err);
+    if (!status)
         status = lade_refuse_release_folder(out, err);
     if (!status && !lade_project_is_identity_pack(out->project))
         status = lade_project_left_out(&left_out, out->project, err);

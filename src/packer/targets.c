@@ -1,6 +1,7 @@
 #include "packer/targets.h"
 
 #include "os/system.h"
+#include "roots/door.h"
 #include "roots/keys.h"
 #include "sources/disk_file.h"
 #include "sources/pack.h"
@@ -59,6 +60,33 @@ lade_status lade_check_targets(const lade_os *os, const lade_project_options *op
     }
     for (size_t i = 0; i < LADE_COUNT(paths); i++)
         lade_buffer_free(&real[i]);
+    return status;
+}
+
+static lade_status refuse_if_needed(const lade_graph_root *owner, const char *given,
+                                    lade_error *err)
+{
+    lade_path path;
+    bool inside;
+    lade_status status = lade_door_locate(&inside, &path, owner->root, given, err);
+    const lade_node *node = inside ? lade_graph_find(owner, path.text) : NULL;
+    return node && !node->barred
+               ? lade_fail(err, LADE_EXISTS,
+                           "%s is %s%s, which the project needs; choose another name", given,
+                           owner->root->prefix, path.text)
+               : status;
+}
+
+lade_status lade_refuse_needed_targets(const lade_project *project, lade_error *err)
+{
+    const lade_pack_options *pack = &project->options.pack;
+    const char *paths[] = {pack->out, pack->library_out, pack->inventory_out};
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < project->graph->roots.count; i++) {
+        const lade_graph_root *owner = project->graph->roots.items[i];
+        for (size_t j = 0; owner != project->twin && j < LADE_COUNT(paths) && !status; j++)
+            status = paths[j] ? refuse_if_needed(owner, paths[j], err) : LADE_OK;
+    }
     return status;
 }
 

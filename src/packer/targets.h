@@ -8,6 +8,9 @@
 lade_status lade_check_targets(const lade_os *os, const lade_project_options *options,
                                lade_error *err);
 
+/* Nor a file that the closure has from another root. The walk bars those in the Twin. */
+lade_status lade_refuse_needed_targets(const lade_project *project, lade_error *err);
+
 /* A data.pak with a twin.toml that its folder lacks was made elsewhere. The folder is a release, and
  * the default output would replace the game with the few files that lie beside it. */
 lade_status lade_refuse_release_folder(const lade_packing *packing, lade_error *err);

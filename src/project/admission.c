@@ -26,7 +26,7 @@ void lade_project_admit(void *user, lade_node *node)
     if (lade_path_split_package(NULL, NULL, path)) /* its package answers for it */
         return;
     if (lade_is_litter(path))
-        node->barred = LADE_LITTER_NEVER_SHIPS;
+        node->barred = "dot files and an operating system's litter never ship";
     if (node->barred || node->owner != project->twin)
         return;
     for (size_t i = 0; i < LADE_COUNT(project->outputs); i++)
@@ -39,6 +39,13 @@ void lade_project_admit(void *user, lade_node *node)
         !(project->options.target && node->reason) &&
         lade_settings_is_identity(&project->settings, path))
         node->barred = "it is an identity file, which only identity.pak holds";
+}
+
+const char *lade_project_bars(lade_project *project, lade_graph_root *owner, const char *path)
+{
+    lade_node node = {.owner = owner, .path = path};
+    lade_project_admit(project, &node);
+    return node.barred;
 }
 
 bool lade_project_is_key(const lade_project_options *options, const void *data, size_t size)

@@ -5,7 +5,7 @@
 
 /* Files of a required dataset that will not ship. */
 typedef struct omission {
-    const char *first;
+    const char *first, *why;
     size_t count;
 } omission;
 
@@ -13,14 +13,17 @@ typedef struct starter {
     lade_project *project;
     lade_graph_root *owner;
     const char *reason;
-    omission litter, excluded;
+    omission litter, others;
     bool any_can_ship;
 } starter;
 
-static lade_status omit(omission *left, lade_project *project, const char *path, lade_error *err)
+static lade_status omit(omission *left, lade_project *project, const char *path, const char *why,
+                        lade_error *err)
 {
-    if (!left->count++)
+    if (!left->count++) {
         left->first = lade_arena_string(&project->arena, path);
+        left->why = why;
+    }
     return left->first ? LADE_OK : lade_fail_memory(err);
 }
 
@@ -28,17 +31,18 @@ static lade_status start_file(void *user, const char *path, lade_error *err)
 {
     starter *s = user;
     lade_project *project = s->project;
+    const char *barred = lade_project_bars(project, s->owner, path);
     if (lade_is_litter(path)) /* no program reads what an archive of a repository has from git */
-        return strstr(path, "/.git") ? LADE_OK : omit(&s->litter, project, path, err);
+        return strstr(path, "/.git") ? LADE_OK : omit(&s->litter, project, path, barred, err);
     s->any_can_ship = true;
-    if (s->owner == project->twin && lade_patterns_cover(project->settings.exclude, path))
-        return omit(&s->excluded, project, path, err);
+    if (barred)
+        return omit(&s->others, project, path, barred, err);
     return lade_graph_start(project->graph, s->owner, path, s->reason) ? LADE_OK
                                                                        : lade_fail_memory(err);
 }
 
 static bool report_omission(const starter *s, const lade_dataset *dataset, omission left,
-                            lade_severity severity, const char *why, const char *fix)
+                            lade_severity severity, const char *fix)
 {
     if (!left.count)
         return true;
@@ -49,7 +53,7 @@ static bool report_omission(const starter *s, const lade_dataset *dataset, omiss
                                    lade_arena_format(&project->arena,
                                                      "the dataset `%s` is required, but %zu of its "
                                                      "files will not ship, such as this one: %s",
-                                                     dataset->key, left.count, why),
+                                                     dataset->key, left.count, left.why),
                                .fix = fix};
     return omitted.message &&
            !lade_graph_report(project->graph->diagnostics, s->owner, left.first, omitted, NULL, 0);
@@ -59,11 +63,9 @@ static bool report_omissions(const starter *s, const lade_dataset *dataset)
 {
     return report_omission(
                s, dataset, s->litter, s->any_can_ship ? LADE_SEVERITY_WARNING : LADE_SEVERITY_ERROR,
-               LADE_LITTER_NEVER_SHIPS,
                "if the program reads them, name the dataset's `dest` in [pack] exclude, "
                "so that it is fetched where it runs") &&
-           report_omission(s, dataset, s->excluded, LADE_SEVERITY_WARNING,
-                           "[pack] exclude names it",
+           report_omission(s, dataset, s->others, LADE_SEVERITY_WARNING,
                            "let them ship, or the simulation is held until the dataset is fetched");
 }
 
@@ -201,4 +203,25 @@ lade_part *lade_project_absent_part(const lade_project *project, const char *pat
     return part && !lade_part_is_available(part)
                ? part
                : lade_stack_absent_part_in(project->view, path.text);
+}
+
+lade_status lade_project_warn_if_absent(lade_project *project, const lade_value *setting,
+                                        const char *pattern, const char *subject)
+{
+    lade_part *part = lade_project_absent_part(project, pattern);
+    if (!part || part->packed)
+        return LADE_OK;
+    lade_buffer cause = {.env = project->env}, fix = cause;
+    lade_part_explain(&cause, &fix, part);
+    lade_diagnostic warning = {
+        .severity = LADE_SEVERITY_WARNING, .code = LADE_DATASET_MISSING, .fix = fix.data};
+    lade_status status =
+        cause.failed || fix.failed ? LADE_NO_MEMORY
+        : setting
+            ? lade_project_report_setting(project, setting, warning, "%s may be %s", subject,
+                                          cause.data)
+            : lade_project_report(project, pattern, warning, "%s may be %s", subject, cause.data);
+    lade_buffer_free(&cause);
+    lade_buffer_free(&fix);
+    return status;
 }

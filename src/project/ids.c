@@ -26,8 +26,13 @@ lade_status lade_project_start_ids(lade_project *project)
     lade_status status = LADE_OK;
     for (size_t i = 0; i < project->ids->list.count && !status; i++) {
         const lade_id_entry *entry = project->ids->list.items[i];
-        if (entry->authored || !lade_project_has(project, entry->id.path))
+        if (entry->authored)
             continue;
+        if (!lade_project_has(project, entry->id.path)) {
+            status = lade_project_warn_if_absent(project, NULL, entry->id.path,
+                                                 "this file of a stable id");
+            continue;
+        }
         const char *reason = lade_arena_format(&project->arena, "stable id %s", entry->id.name);
         status = reason ? lade_project_start(project, entry->id.path, reason) : LADE_NO_MEMORY;
     }

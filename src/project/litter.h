@@ -6,7 +6,6 @@
 
 /* A dot file or what an operating system leaves behind, or anything inside such a folder. */
 bool lade_is_litter(const char *path);
-#define LADE_LITTER_NEVER_SHIPS "dot files and an operating system's litter never ship"
 
 /* An editor's source, a backup or a note: in a mod's folder, these are not starting points. */
 bool lade_is_work_file(const char *path);

@@ -1,4 +1,4 @@
-/* A mod that ships must be one that a player can activate. */
+/* A mod that ships must be whole, and one that a player can activate. */
 #include "project/litter.h"
 #include "project/steps.h"
 #include "roots/mod.h"
@@ -80,6 +80,42 @@ static lade_status check_folder(lade_project *project, const char *folder, const
                                lade_path_name(folder));
 }
 
+/* The path at which a file that ships is read, if it looks like a work file; else NULL. */
+static const char *shipping_work_file(const lade_project *project, const char *path)
+{
+    const lade_node *node = lade_is_work_file(path) ? lade_graph_find(project->twin, path) : NULL;
+    const char *read_as = lade_path_less_mod(path);
+    /* A README.md that is only included is the game's, and each mod has its own. */
+    return node && lade_node_ships(node) && (node->via || strchr(read_as, '/')) ? read_as : NULL;
+}
+
+/* A mod's work files are no starting points, but one may replace a file that is in use. */
+static lade_status check_overrides(lade_project *project)
+{
+    const char **files = project->files.items;
+    lade_map in_use = {.env = project->env};
+    lade_status status = LADE_OK;
+    for (size_t i = 0; i < project->files.count && !status; i++) {
+        const char *path = shipping_work_file(project, files[i]);
+        if (path && !lade_map_put(&in_use, lade_key_of_string(path), project))
+            status = LADE_NO_MEMORY;
+    }
+    lade_diagnostic warning = {.severity = LADE_SEVERITY_WARNING,
+                               .code = LADE_EXCLUDED,
+                               .fix = "name it in [pack] include, or in [pack] exclude"};
+    for (size_t i = 0; in_use.count && i < project->files.count && !status; i++) {
+        const char *in_mod = lade_path_in_mod(files[i]);
+        if (in_mod && lade_map_get(&in_use, lade_key_of_string(in_mod)) &&
+            !lade_project_ships(project, files[i]) &&
+            !lade_project_bars(project, project->twin, files[i]))
+            status = lade_project_report(
+                project, files[i], warning,
+                "this replaces %s, which ships, but is left out as a work file", in_mod);
+    }
+    lade_map_free(&in_use);
+    return status;
+}
+
 lade_status lade_project_check_mods(lade_project *project)
 {
     lade_mod_set set;
@@ -98,5 +134,6 @@ lade_status lade_project_check_mods(lade_project *project)
             status = check_mod(project, &set, lade_path_name(folder));
     }
     lade_mod_set_free(&set);
-    return status;
+    bool has_mods = folder && !project->options.target && !lade_project_is_identity_pack(project);
+    return status || !has_mods ? status : check_overrides(project);
 }

@@ -38,7 +38,7 @@ lade_status lade_project_check_other_twins(lade_project *project)
     const lade_graph_root *warned = project->twin;
     for (size_t i = 0; i < project->graph->nodes.count; i++) {
         const lade_node *node = project->graph->nodes.items[i];
-        bool enters = node->via ? node->via->from->owner != node->owner : node == project->scene;
+        bool enters = node->via ? node->via->from->owner != node->owner : !project->options.target;
         if (!enters || node->owner == warned || node->owner == project->twin ||
             lade_root_is_library(node->owner->root))
             continue;

@@ -96,11 +96,13 @@ static lade_status start_matches(lade_project *project, const lade_value *list, 
     lade_near finder;
     lade_near_init(&finder, project->view, true);
     for (const lade_value *item = lade_value_first(list); item && !status; item = item->next) {
-        bool matched = lade_project_has(project, item->string);
+        bool is_file = lade_project_has(project, item->string), matched = is_file;
         status = matched ? lade_project_start(project, item->string, reason)
                          : start_covered(&matched, project, item->string, reason);
         if (!matched)
             status = report_unmatched(project, item, &finder);
+        else if (!status && !is_file)
+            status = lade_project_warn_if_absent(project, item, item->string, "more of its files");
     }
     lade_near_free(&finder);
     return status;

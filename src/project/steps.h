@@ -39,6 +39,9 @@ lade_status lade_project_refer_declaration(lade_project *project, lade_scan *sca
 bool lade_project_is_in_dataset(const lade_project *project, const char *path);
 /* The absent dataset that a pattern which matches nothing points into, or NULL. */
 struct lade_part *lade_project_absent_part(const lade_project *project, const char *pattern);
+/* Warns that `subject` may be in such a dataset: at `setting`, or else at `pattern` as a file. */
+lade_status lade_project_warn_if_absent(lade_project *project, const lade_value *setting,
+                                        const char *pattern, const char *subject);
 
 /* mod_archives.c: follows the archives that are starts (`shipping`) before the walk, and the others
  * after it. */
@@ -55,6 +58,8 @@ lade_status lade_project_add_core_audio(lade_project *project);
 void lade_project_admit(void *user, lade_node *node);
 lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, const void *head,
                                  size_t size);
+/* Why a file of this name cannot enter the pack, or NULL. */
+const char *lade_project_bars(lade_project *project, lade_graph_root *owner, const char *path);
 /* Why a file with this start never ships, or NULL. */
 const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
                                      uint64_t file_size);

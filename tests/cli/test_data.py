@@ -342,12 +342,39 @@ class PackTest(DatasetTest):
                 (zarr, "dem", "", [("warning", "excluded", "dem/.zarray")]),
                 (zarr, "dem", '"dem"', []),
                 (DEM, "dem", '"dem/deep"', [("warning", "excluded", "dem/deep/b.txt")]),
+                (DEM, "Assets/Identity", "", [("warning", "excluded", "Assets/Identity/a.txt")]),
                 (DEM, ".hid", "", [("error", "excluded", ".hid/a.txt")])):
             self.write({"twin.toml": f'name = "Game"\n[pack]\nexclude = [{exclude}]'})
             self.declare(self.dataset("dem", "dem.tgz", archive, required=True, dest=dest))
             self.fetch()
             self.assertEqual([(severity, code, file.removeprefix("twin://Game/"))
                               for severity, code, file, _ in self.findings()], expected)
+
+    def test_a_loose_match_does_not_hide_an_absent_dataset(self):
+        self.declare(self.dataset("k", "k.tgz", tar({"t.1001.png": png(), "c.1.usda": b"#usda 1.0"})))
+        self.write({"k/t.1002.png": png(), "k/c.2.usda": "#usda 1.0"})
+        clips = ('#usda 1.0\ndef "A" (\n clips = {dictionary d = '
+                 '{string templateAssetPath = "./k/c.#.usda"}}\n) {}')
+        cases = ((SCENE % "k/t.<UDIM>.png", "", "main.usda"), (clips, "", "main.usda"),
+                 ("#usda 1.0", ', "k/**"', "twin.toml"))
+        for fetched in False, True:
+            for scene, include, blamed in cases:
+                self.write({"main.usda": scene,
+                            "twin.toml": f'name = "Game"\n[pack]\ninclude = ["main.usda"{include}]'})
+                self.assertEqual([found[:3] for found in self.findings()],
+                                 [] if fetched else [("warning", "dataset-missing", blamed)])
+                if fetched:  # the pack has a part of the dataset, which is all that it needs
+                    self.lade("pack", "--out", self.pack)
+                    self.assertIn("0 warnings", self.from_pack("check").err)
+            self.fetch()
+
+    def test_a_default_id_in_an_absent_dataset_is_named(self):
+        player = "Assets/Graphics/sprites/player.png"
+        self.write({"main.usda": "#usda 1.0\n"})
+        self.declare(self.dataset("hero", "hero.png", png(), dest=player))
+        self.assertEqual(self.findings(), [("warning", "dataset-missing", player, 0)])
+        self.fetch()
+        self.assertIn(player, self.ships())
 
     def test_a_dataset_of_which_nothing_ships_is_not_installed_in_the_pack(self):
         self.write({"main.usda": "#usda 1.0\n"})

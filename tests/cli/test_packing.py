@@ -213,6 +213,19 @@ class Packing(ProjectTest):
                 self.assertIn("another name", self.lade("pack", option, path, status=1).err)
                 self.assertEqual((self.game / path).read_bytes(), before)
 
+    def test_an_output_replaces_no_file_that_is_needed_from_the_library(self):
+        self.write({A: 'path = "lunco://rock.txt"'})
+        self.write({"lib/rock.txt": "rock"}, self.top)
+        for option in "--out", "--inventory-out", "--library-out":
+            done = self.lade("pack", "--library", self.top / "lib", option, "../lib/rock.txt", status=1)
+            self.assertIn("lunco://rock.txt, which the project needs", done.err)
+        self.assertEqual((self.top / "lib/rock.txt").read_text(), "rock")
+
+    def test_an_identity_run_says_that_its_library_pack_is_not_the_games(self):
+        self.write({"Assets/Identity/a.txt": ""})
+        self.assertIn("only what identity files need",
+                      self.lade("pack", "--identity", "--library-out", "../lib.pak").err)
+
     def test_the_summary_says_where_the_pack_went(self):
         self.write({"sub/a.txt": ""})
         self.assertIn(" into data.pak", self.lade("pack").err)
