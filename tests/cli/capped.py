@@ -15,6 +15,9 @@ MEMORY, STACK, SECONDS = 512 << 20, 512 << 10, 20
 # It caps memory itself, by ending the process; the stack is then not capped.
 SANITIZED = b"__asan_init" in Path(LADE).read_bytes()
 
+# A build that counts lines is not optimised either, so it too says little of the real times.
+SLOWED = SANITIZED or b".gcda" in Path(LADE).read_bytes()
+
 
 def zipped(members):
     out = io.BytesIO()
@@ -35,12 +38,13 @@ def model(**members):
 class CappedTest(DatasetTest):
     def capped(self, *args, program=LADE):
         """On one processor, all the work is done on the capped stack of the first thread."""
-        caps = [f"--cpu={SECONDS}", f"--data={MEMORY}", f"--stack={STACK}"]
+        caps = [f"--cpu={10 * SECONDS if SLOWED else SECONDS}"]
         if SANITIZED:
-            caps = [f"--cpu={10 * SECONDS}"]
             self.env["ASAN_OPTIONS"] = (os.environ.get("ASAN_OPTIONS", "") +
                                         f":hard_rss_limit_mb={3 * MEMORY >> 20}"
                                         f":max_allocation_size_mb={MEMORY >> 20}")
+        else:
+            caps += [f"--data={MEMORY}", f"--stack={STACK}"]
         processor = min(os.sched_getaffinity(0))
         result = self.run_lade("--core=0", *caps, "taskset", "-c", processor, program, *args,
                                program="prlimit", status=None)
