@@ -66,6 +66,9 @@ typedef struct lade_file_calls {
     /* Replaces a file at `to` in one step. */
     int (*rename)(const lade_os *os, lade_fd base, const char *from, const char *to);
     int (*resize)(const lade_os *os, lade_fd fd, uint64_t size);
+    /* Fails as closing `fd` would, but keeps it open and locked: that is where a network's file
+     * system reports a full disk. NULL where a close reports nothing. */
+    int (*flush)(const lade_os *os, lade_fd fd);
     int (*sync)(const lade_os *os, lade_fd fd);
     /* Syncs all of the file system that holds `folder`. NULL where there is no such call. */
     int (*sync_all)(const lade_os *os, lade_fd folder);
@@ -93,7 +96,7 @@ int lade_os_read(const lade_os *os, size_t *done, void *out, lade_fd fd, uint64_
 /* Writes all `size` bytes. Returns 0 or an errno value. */
 int lade_os_write(const lade_os *os, lade_fd fd, uint64_t offset, const void *data, size_t size);
 
-/* For a file that was only read. Accepts LADE_NO_FD. */
+/* For a file that was only read, or was flushed or synced. Accepts LADE_NO_FD. */
 void lade_os_close(const lade_os *os, lade_fd fd);
 
 /* Makes a folder and those above it. Returns 0 or an errno value. */

@@ -142,18 +142,17 @@ static lade_status copy(unpacker *u, lade_fd to, const lade_pak_item *item, lade
 static int settle(const unpacker *u, const lade_temporary *file, const char *name, bool keep)
 {
     const lade_os *os = u->os;
+    int error = keep ? 0 : ECANCELED;
+    if (!error && os->calls->flush)
+        error = os->calls->flush(os, file->fd);
     /* Looked for again: where letter case is ignored, an earlier file may have taken the name. */
-    int error = keep ? find_obstacle(u, name) : ECANCELED;
+    if (!error)
+        error = find_obstacle(u, name);
     if (!error)
         error = os->calls->rename(os, u->parent, file->name, name);
-    if (error) {
-        os->calls->remove(os, u->parent, file->name);
-        lade_os_close(os, file->fd);
-        return error;
-    }
-    error = os->calls->close(os, file->fd); /* where a network's file system reports a full disk */
     if (error)
-        os->calls->remove(os, u->parent, name);
+        os->calls->remove(os, u->parent, file->name);
+    lade_os_close(os, file->fd);
     return error;
 }
 

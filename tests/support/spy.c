@@ -157,6 +157,12 @@ static int resize(const lade_os *os, lade_fd fd, uint64_t size)
     return error ? error : native->resize(os, fd, size);
 }
 
+static int flush(const lade_os *os, lade_fd fd)
+{
+    int error = fault(os, "flush", "");
+    return error ? error : native->flush(os, fd);
+}
+
 /* Only noted, since no test outlives a power cut and a real sync is slow. */
 static int sync_file(const lade_os *os, lade_fd fd)
 {
@@ -186,6 +192,7 @@ void spy_on_os(lade_os *os, spy *s)
                                           .remove = remove_node,
                                           .rename = rename_node,
                                           .resize = resize,
+                                          .flush = flush,
                                           .sync = sync_file,
                                           .lock = lock};
     os->calls = s ? &calls : native;

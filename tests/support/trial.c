@@ -114,8 +114,7 @@ static void check_old_or_new(trial *t, bool could_clear_up)
     }
     for (const char *line = s->files_before.data; *line; line += line_length(line) + 1) {
         size_t length = strcspn(line, "\t") + 1;
-        if (!s->story->may_drop_files && has(&s->files_after, line, length) &&
-            !has(&now, line, length))
+        if (has(&s->files_after, line, length) && !has(&now, line, length))
             complain(t, "%.*s is lost", (int)length - 1, line);
     }
     lade_buffer_free(&now);

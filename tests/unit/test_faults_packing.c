@@ -270,8 +270,7 @@ static void verifying_and_unpacking(void **state)
     sweep_story(*state, &(story){.tell = verify_and_unpack,
                                  .shows = SHOWS("**: deep/empty large\n"),
                                  .outputs = "out",
-                                 .prepare = write_old_file,
-                                 .may_drop_files = true});
+                                 .prepare = write_old_file});
 }
 
 int main(void)

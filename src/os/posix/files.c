@@ -237,6 +237,12 @@ static int resize(const lade_os *os, lade_fd fd, uint64_t size)
     return outcome(ftruncate((int)fd, (off_t)size));
 }
 
+static int flush(const lade_os *os, lade_fd fd)
+{
+    int copy = fcntl((int)fd, F_DUPFD_CLOEXEC, 0);
+    return copy < 0 ? outcome(copy) : close_file(os, copy);
+}
+
 static int sync_file(const lade_os *os, lade_fd fd)
 {
     (void)os;
@@ -280,6 +286,7 @@ const lade_file_calls lade_native_file_calls = {
     .remove = remove_node,
     .rename = rename_node,
     .resize = resize,
+    .flush = flush,
     .sync = sync_file,
 #ifdef HAS_SYNCFS
     .sync_all = sync_all,
