@@ -1,6 +1,8 @@
 #include "packer/targets.h"
 
+#include "base/text.h"
 #include "os/system.h"
+#include "project/litter.h"
 #include "roots/door.h"
 #include "roots/keys.h"
 #include "sources/disk_file.h"
@@ -63,18 +65,40 @@ lade_status lade_check_targets(const lade_os *os, const lade_project_options *op
     return status;
 }
 
-static lade_status refuse_if_needed(const lade_graph_root *owner, const char *given,
-                                    lade_error *err)
+/* The walk bars an output in the Twin unread. Would the file there have shipped otherwise? An empty
+ * one does not count, and neither does a .pak, which may be damaged or another tool's. */
+static lade_status holds_content(bool *out, const lade_project *project, const char *path,
+                                 lade_error *err)
+{
+    *out = false;
+    if (lade_ends_with(path, ".pak"))
+        return LADE_OK;
+    char head[LADE_GRAPH_HEAD_SIZE + 1] = "";
+    lade_file file;
+    lade_status status = lade_disk_file_open(&file, &project->graph->context->os, path, err);
+    if (status)
+        return status == LADE_MISSING ? LADE_OK : status;
+    size_t size = file.size < LADE_GRAPH_HEAD_SIZE ? (size_t)file.size : LADE_GRAPH_HEAD_SIZE;
+    status = lade_file_read_at(head, &file, 0, size, err);
+    *out = !status && size && !lade_project_never_ships(project, head, size, file.size);
+    lade_file_close(&file);
+    return status;
+}
+
+static lade_status refuse_if_needed(const lade_project *project, const lade_graph_root *owner,
+                                    const char *given, lade_error *err)
 {
     lade_path path;
     bool inside;
     lade_status status = lade_door_locate(&inside, &path, owner->root, given, err);
     const lade_node *node = inside ? lade_graph_find(owner, path.text) : NULL;
-    return node && !node->barred
-               ? lade_fail(err, LADE_EXISTS,
-                           "%s is %s%s, which the project needs; choose another name", given,
-                           owner->root->prefix, path.text)
-               : status;
+    bool needed = node && !node->barred;
+    if (node && owner == project->twin && !node->barred_by_choice && !lade_is_litter(path.text))
+        status = holds_content(&needed, project, given, err);
+    return needed ? lade_fail(err, LADE_EXISTS,
+                              "%s is %s%s, which the project ships or needs; choose another name",
+                              given, owner->root->prefix, path.text)
+                  : status;
 }
 
 lade_status lade_refuse_needed_targets(const lade_project *project, lade_error *err)
@@ -84,8 +108,8 @@ lade_status lade_refuse_needed_targets(const lade_project *project, lade_error *
     lade_status status = LADE_OK;
     for (size_t i = 0; i < project->graph->roots.count; i++) {
         const lade_graph_root *owner = project->graph->roots.items[i];
-        for (size_t j = 0; owner != project->twin && j < LADE_COUNT(paths) && !status; j++)
-            status = paths[j] ? refuse_if_needed(owner, paths[j], err) : LADE_OK;
+        for (size_t j = 0; j < LADE_COUNT(paths) && !status; j++)
+            status = paths[j] ? refuse_if_needed(project, owner, paths[j], err) : LADE_OK;
     }
     return status;
 }

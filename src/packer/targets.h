@@ -8,7 +8,7 @@
 lade_status lade_check_targets(const lade_os *os, const lade_project_options *options,
                                lade_error *err);
 
-/* Nor a file that the closure has from another root. The walk bars those in the Twin. */
+/* Nor a file of the closure, in the Twin or in another root. */
 lade_status lade_refuse_needed_targets(const lade_project *project, lade_error *err);
 
 /* A data.pak with a twin.toml that its folder lacks was made elsewhere. The folder is a release, and

@@ -60,9 +60,6 @@ lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, c
                                  size_t size);
 /* Why a file of this name cannot enter the pack, or NULL. */
 const char *lade_project_bars(lade_project *project, lade_graph_root *owner, const char *path);
-/* Why a file with this start never ships, or NULL. */
-const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
-                                     uint64_t file_size);
 
 /* After the walk: portability.c, refused.c, named.c, mod_check.c, sprites.c, prim_targets.c,
  * other_twins.c, and last verdict.c, which sets the severities. */

@@ -213,12 +213,30 @@ class Packing(ProjectTest):
                 self.assertIn("another name", self.lade("pack", option, path, status=1).err)
                 self.assertEqual((self.game / path).read_bytes(), before)
 
+    def test_an_output_replaces_no_file_that_would_ship(self):
+        files = {"guessed.txt": "mine", "Mods/m/a.txt": "mine", "included.txt": "mine"}
+        self.write({**files, "twin.toml": '[pack]\nmode = "used"\ninclude = ["included.txt"]\n',
+                    "Assets/Scripts/a.lua": 'load("guessed.txt")', "loose.txt": "mine"})
+        for path, *mode in [*zip(files), ("loose.txt", "--all")]:
+            for option in "--out", "--inventory-out", "--library-out":
+                with self.subTest(path, option=option):
+                    self.assertIn("another name", self.lade("pack", option, path, *mode, status=1).err)
+                    self.assertEqual((self.game / path).read_text(), "mine")
+
+    def test_an_output_replaces_an_earlier_one_or_an_empty_file(self):
+        self.write({"Assets/Scripts/a.lua": 'mount("data.pak", "game.bin", "list.md")',
+                    "data.pak": "another tool's", "game.bin": "", "list.md": ""})
+        for mode in [], ["--all"]:
+            self.lade("pack", *mode)
+            self.lade("pack", "--out", "game.bin", "--inventory-out", "list.md", *mode)
+        self.assertEqual(self.lade("ls", "game.bin").lines, ["Assets/Scripts/a.lua", "twin.toml"])
+
     def test_an_output_replaces_no_file_that_is_needed_from_the_library(self):
         self.write({A: 'path = "lunco://rock.txt"'})
         self.write({"lib/rock.txt": "rock"}, self.top)
         for option in "--out", "--inventory-out", "--library-out":
             done = self.lade("pack", "--library", self.top / "lib", option, "../lib/rock.txt", status=1)
-            self.assertIn("lunco://rock.txt, which the project needs", done.err)
+            self.assertIn("lunco://rock.txt, which the project ships or needs", done.err)
         self.assertEqual((self.top / "lib/rock.txt").read_text(), "rock")
 
     def test_an_identity_run_says_that_its_library_pack_is_not_the_games(self):
