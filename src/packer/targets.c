@@ -73,14 +73,13 @@ static lade_status holds_content(bool *out, const lade_project *project, const c
     *out = false;
     if (lade_ends_with(path, ".pak"))
         return LADE_OK;
-    char head[LADE_GRAPH_HEAD_SIZE + 1] = "";
     lade_file file;
     lade_status status = lade_disk_file_open(&file, &project->graph->context->os, path, err);
     if (status)
         return status == LADE_MISSING ? LADE_OK : status;
-    size_t size = file.size < LADE_GRAPH_HEAD_SIZE ? (size_t)file.size : LADE_GRAPH_HEAD_SIZE;
-    status = lade_file_read_at(head, &file, 0, size, err);
-    *out = !status && size && !lade_project_never_ships(project, head, size, file.size);
+    const char *barred;
+    status = lade_project_never_ships(&barred, project, &file, err);
+    *out = !status && file.size && !barred;
     lade_file_close(&file);
     return status;
 }

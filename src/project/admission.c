@@ -57,8 +57,8 @@ bool lade_project_is_key(const lade_project_options *options, const void *data, 
     return lade_keyfile_sniff(data, size);
 }
 
-const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
-                                     uint64_t file_size)
+static const char *judge_head(const lade_project *project, const void *head, size_t size,
+                              uint64_t file_size)
 {
     size_t title = strlen(LADE_INVENTORY_TITLE);
     if (lade_pak_sniff(head, size))
@@ -67,6 +67,16 @@ const char *lade_project_never_ships(const lade_project *project, const void *he
         return "it is a pack's inventory";
     bool whole = size == file_size && size <= LADE_KEYFILE_MAX;
     return whole && lade_project_is_key(&project->options, head, size) ? is_key : NULL;
+}
+
+lade_status lade_project_never_ships(const char **why, const lade_project *project, lade_file *file,
+                                     lade_error *err)
+{
+    char head[LADE_GRAPH_HEAD_SIZE + 1] = "";
+    size_t size = file->size < LADE_GRAPH_HEAD_SIZE ? (size_t)file->size : LADE_GRAPH_HEAD_SIZE;
+    lade_status status = lade_file_read_at(head, file, 0, size, err);
+    *why = status ? NULL : judge_head(project, head, size, file->size);
+    return status;
 }
 
 static bool is_lfs_pointer(const char *head, size_t size, uint64_t file_size)
@@ -79,7 +89,7 @@ lade_status lade_project_inspect(void *user, lade_scan *scan, lade_node *node, c
                                  size_t size)
 {
     lade_project *project = user;
-    node->barred = lade_project_never_ships(project, head, size, node->size);
+    node->barred = judge_head(project, head, size, node->size);
     if (node->barred == is_key)
         return lade_scan_report(scan, LADE_SEVERITY_WARNING, LADE_EXCLUDED, LADE_NO_OFFSET,
                                 "this file is a key, so it was left out",

@@ -83,9 +83,9 @@ static inline const char *lade_project_mode(const lade_project *project)
 
 /* Whether a whole file is a key: in a form that keygen writes, or one that the run was given. */
 bool lade_project_is_key(const lade_project_options *options, const void *data, size_t size);
-/* Why a file with this start never ships, or NULL. */
-const char *lade_project_never_ships(const lade_project *project, const void *head, size_t size,
-                                     uint64_t file_size);
+/* Reads a file's start, to tell why it never ships; NULL if it may. */
+lade_status lade_project_never_ships(const char **why, const lade_project *project, lade_file *file,
+                                     lade_error *err);
 
 /* The files that could ship but do not, in byte order: neither identity files, nor a dataset's,
  * nor what never ships. */

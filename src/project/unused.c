@@ -8,14 +8,10 @@ static lade_status judge_unmet(lade_node *node, lade_project *project, lade_erro
     lade_project_admit(project, node);
     if (node->barred)
         return LADE_OK;
-    char head[LADE_GRAPH_HEAD_SIZE + 1] = "";
     lade_file file;
     lade_status status = lade_stack_open(&file, project->view, lade_key_of_string(node->path), err);
-    size_t size = file.size < LADE_GRAPH_HEAD_SIZE ? (size_t)file.size : LADE_GRAPH_HEAD_SIZE;
     if (!status)
-        status = lade_file_read_at(head, &file, 0, size, err);
-    if (!status)
-        node->barred = lade_project_never_ships(project, head, size, file.size);
+        status = lade_project_never_ships(&node->barred, project, &file, err);
     lade_file_close(&file);
     return status == LADE_NO_MEMORY ? status : LADE_OK; /* it need not be readable to be left out */
 }
